@@ -1,0 +1,17 @@
+package dev.bulkhead.engine;
+
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Warnings;
+
+/** Hears what happens in a job. Any thread may call it. Its texts are free of secrets. */
+public interface JobListener extends Warnings {
+
+    /** The tables are known, and copying starts. */
+    void started(int tables, int workers);
+
+    /** Called once for a table, when it first fails. */
+    void tableFailed(TableFailure failure);
+
+    void tableDone(TablePath table, long rows);
+}

@@ -1,0 +1,25 @@
+package dev.bulkhead.job;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/**
+ * A validated job.
+ *
+ * @param parallelism the number of workers, if the job names one
+ * @param lockTimeout how long a table may stay blocked
+ */
+public record Job(
+        String name,
+        Path stateDir,
+        OptionalInt parallelism,
+        FailurePolicy failurePolicy,
+        Duration lockTimeout,
+        Duration checkpointInterval,
+        Duration checkpointTimeout,
+        SourceSpec source,
+        SinkSpec sink,
+        Optional<SummarySpec> summary,
+        Secrets secrets) {}

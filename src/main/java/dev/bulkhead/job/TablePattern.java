@@ -1,0 +1,115 @@
+package dev.bulkhead.job;
+
+import dev.bulkhead.model.TablePath;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's name or a glob, as users type it: {@code orders}, {@code public.*}, {@code "a.b"."why?"}. Outside double
+ * quotes, {@code *} stands for any characters and {@code ?} for one.
+ */
+public final class TablePattern {
+
+    private final String text;
+    private final @Nullable Part schema;
+    private final Part table;
+
+    private TablePattern(String text, @Nullable Part schema, Part table) {
+        this.text = text;
+        this.schema = schema;
+        this.table = table;
+    }
+
+    /** Reads a pattern, or throws an {@link IllegalArgumentException} that says what is wrong with it. */
+    public static TablePattern parse(String text) {
+        List<Part> parts = new ArrayList<>();
+        StringBuilder name = new StringBuilder();
+        Set<Integer> wildcards = new HashSet<>();
+        boolean quoted = false;
+        for (int at = 0; at < text.length(); at++) {
+            char letter = text.charAt(at);
+            if (letter == '"' && quoted && text.startsWith("\"", at + 1)) {
+                name.append(text.charAt(++at));
+            } else if (letter == '"') {
+                quoted = !quoted;
+            } else if (letter == '.' && !quoted) {
+                parts.add(new Part(name.toString(), Set.copyOf(wildcards)));
+                name.setLength(0);
+                wildcards.clear();
+            } else {
+                if (!quoted && (letter == '*' || letter == '?')) {
+                    wildcards.add(name.length());
+                }
+                name.append(letter);
+            }
+        }
+        parts.add(new Part(name.toString(), Set.copyOf(wildcards)));
+        if (quoted) {
+            throw new IllegalArgumentException("a double quote is not closed");
+        }
+        if (parts.size() > 2 || parts.stream().anyMatch(part -> part.name().isEmpty())) {
+            throw new IllegalArgumentException(
+                    "write table or schema.table, and put a part that holds a dot in double quotes");
+        }
+        return new TablePattern(text, parts.size() == 2 ? parts.get(0) : null, parts.get(parts.size() - 1));
+    }
+
+    public boolean isGlob() {
+        return !table.wildcards().isEmpty()
+                || (schema != null && !schema.wildcards().isEmpty());
+    }
+
+    /** The table that it names, if any wildcards are taken for letters. */
+    public TablePath literal(String defaultSchema) {
+        return new TablePath(schema == null ? defaultSchema : schema.name(), table.name());
+    }
+
+    public boolean matches(TablePath path, String defaultSchema) {
+        return (schema == null ? path.schema().equals(defaultSchema) : schema.matches(path.schema()))
+                && table.matches(path.table());
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+
+    private record Part(String name, Set<Integer> wildcards) {
+
+        /** Goes back only to the last star, so no pattern takes more than quadratic time. */
+        boolean matches(String candidate) {
+            int at = 0;
+            int read = 0;
+            int star = -1;
+            int readAtStar = 0;
+            while (read < candidate.length()) {
+                if (isWildcard(at, '*')) {
+                    star = at++;
+                    readAtStar = read;
+                } else if (isWildcard(at, '?')) {
+                    at++;
+                    read += Character.charCount(candidate.codePointAt(read));
+                } else if (at < name.length() && name.charAt(at) == candidate.charAt(read)) {
+                    at++;
+                    read++;
+                } else if (star >= 0) {
+                    at = star + 1;
+                    read = ++readAtStar;
+                } else {
+                    return false;
+                }
+            }
+            while (isWildcard(at, '*')) {
+                at++;
+            }
+            return at == name.length();
+        }
+
+        private boolean isWildcard(int at, char which) {
+            return at < name.length() && name.charAt(at) == which && wildcards.contains(at);
+        }
+    }
+}

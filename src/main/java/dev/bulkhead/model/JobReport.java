@@ -1,0 +1,36 @@
+package dev.bulkhead.model;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job stands or ended.
+ *
+ * @param error a shared failure, for which no table is blamed
+ * @param failedFast whether one table's failure ended the whole job
+ */
+public record JobReport(
+        String job,
+        JobStatus status,
+        @Nullable String error,
+        boolean failedFast,
+        List<TableStatus> tables,
+        Duration elapsed) {
+
+    public long rowsWritten() {
+        return tables.stream().mapToLong(TableStatus::rowsWritten).sum();
+    }
+
+    public long count(TableState state) {
+        return tables.stream().filter(table -> table.state() == state).count();
+    }
+
+    public List<TableFailure> failures() {
+        return tables.stream()
+                .map(TableStatus::failure)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.bulkhead.model;
+
+import java.util.Locale;
+
+/** What was being done to a table when it failed. */
+public enum Phase {
+    DISCOVERY,
+    SOURCE_INIT,
+    SINK_INIT,
+    SAVE_MODE,
+    RUNTIME_READ,
+    RUNTIME_WRITE,
+    CHECKPOINT;
+
+    public boolean atSource() {
+        return this == DISCOVERY || this == SOURCE_INIT || this == RUNTIME_READ;
+    }
+
+    /** The name that users see. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

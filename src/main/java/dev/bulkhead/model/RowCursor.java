@@ -1,0 +1,112 @@
+package dev.bulkhead.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
+
+/** Walks the rows of a batch in {@link RowFormat#TEXT} without copying them. Columns count from 0. */
+public final class RowCursor {
+
+    private final byte[] bytes;
+    private final int length;
+    private final int columns;
+    private final int[] starts;
+    private int next;
+
+    public RowCursor(Batch batch, int columns) {
+        this.bytes = batch.bytes();
+        this.length = batch.length();
+        this.columns = columns;
+        this.starts = new int[columns + 1];
+    }
+
+    /** Moves to the next row, if there is one. */
+    public boolean next() {
+        if (next >= length) {
+            return false;
+        }
+        int at = next;
+        int column = 0;
+        starts[0] = at;
+        for (byte value = bytes[at]; value != '\n'; value = bytes[++at]) {
+            if (value == '\t') {
+                starts[++column] = at + 1;
+            }
+        }
+        next = at + 1;
+        starts[columns] = next;
+        return true;
+    }
+
+    /** Moves on by {@code rows} rows, if there are so many. */
+    public boolean skip(long rows) {
+        boolean found = rows > 0;
+        for (long row = 0; found && row < rows; row++) {
+            found = next();
+        }
+        return found;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** Where the column's escaped value starts in {@link #bytes()}. */
+    public int start(int column) {
+        return starts[column];
+    }
+
+    public int end(int column) {
+        return starts[column + 1] - 1;
+    }
+
+    public boolean isNull(int column) {
+        int start = start(column);
+        return end(column) - start == 2 && bytes[start] == '\\' && bytes[start + 1] == 'N';
+    }
+
+    /** The value without its escapes. It must not be NULL. */
+    public String text(int column) {
+        int start = start(column);
+        int end = end(column);
+        int at = start;
+        while (at < end && bytes[at] != '\\') {
+            at++;
+        }
+        if (at == end) {
+            return new String(bytes, start, end - start, UTF_8);
+        }
+        byte[] plain = new byte[end - start];
+        int count = 0;
+        at = start;
+        while (at < end) {
+            byte value = bytes[at++];
+            plain[count++] = value == '\\' ? unescape(bytes[at++]) : value;
+        }
+        return new String(plain, 0, count, UTF_8);
+    }
+
+    /** The bytes of a binary value. It must not be NULL. */
+    public byte[] binary(int column) {
+        int digits = start(column) + 3;
+        byte[] value = new byte[(end(column) - digits) / 2];
+        for (int i = 0; i < value.length; i++) {
+            value[i] = (byte) (HexFormat.fromHexDigit(bytes[digits + 2 * i]) << 4
+                    | HexFormat.fromHexDigit(bytes[digits + 2 * i + 1]));
+        }
+        return value;
+    }
+
+    /** The byte for which a backslash and {@code letter} stand. */
+    public static byte unescape(byte letter) {
+        return switch (letter) {
+            case 't' -> '\t';
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 'b' -> '\b';
+            case 'f' -> '\f';
+            case 'v' -> 0x0b;
+            default -> letter;
+        };
+    }
+}

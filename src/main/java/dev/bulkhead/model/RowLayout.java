@@ -1,0 +1,6 @@
+package dev.bulkhead.model;
+
+import java.util.List;
+
+/** What a sink wants of a source: these of its columns, in this order, in this format. */
+public record RowLayout(RowFormat format, List<Column> columns) {}

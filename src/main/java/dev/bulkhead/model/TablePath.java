@@ -1,0 +1,26 @@
+package dev.bulkhead.model;
+
+/** A table's name as its catalog spells it. In MySQL, {@code schema} is the database. */
+public record TablePath(String schema, String table) implements Comparable<TablePath> {
+
+    /** Another name in the same schema. */
+    public TablePath sibling(String name) {
+        return new TablePath(schema, name);
+    }
+
+    @Override
+    public int compareTo(TablePath other) {
+        int bySchema = schema.compareTo(other.schema);
+        return bySchema != 0 ? bySchema : table.compareTo(other.table);
+    }
+
+    /** The {@code table_path} that users see: a part that holds a dot or a quote stands in double quotes. */
+    @Override
+    public String toString() {
+        return schema.isEmpty() ? spell(table) : spell(schema) + "." + spell(table);
+    }
+
+    private static String spell(String part) {
+        return part.indexOf('.') < 0 && part.indexOf('"') < 0 ? part : '"' + part.replace("\"", "\"\"") + '"';
+    }
+}

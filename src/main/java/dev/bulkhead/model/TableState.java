@@ -1,0 +1,9 @@
+package dev.bulkhead.model;
+
+/** Where a table stands in its job. */
+public enum TableState {
+    PENDING,
+    COPYING,
+    DONE,
+    QUARANTINED
+}

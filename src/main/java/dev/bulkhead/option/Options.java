@@ -1,0 +1,4 @@
+package dev.bulkhead.option;
+
+/** The validated values of a job's options. */
+public interface Options {}

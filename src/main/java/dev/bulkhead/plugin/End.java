@@ -1,0 +1,27 @@
+package dev.bulkhead.plugin;
+
+import java.util.Set;
+
+/** One end of a job. It opens connections as readers and writers need them, and keeps one more for itself. */
+public interface End extends AutoCloseable {
+
+    Server server();
+
+    /** Fails unless the system answers now. Any thread may call it. */
+    void ping() throws Exception;
+
+    @Override
+    void close();
+
+    /**
+     * What an end found out when it connected.
+     *
+     * @param instance equal for two ends that draw on one server's connections
+     * @param identities a source and a sink that share one of these see the same tables under the same paths
+     * @param database the value of <code>${database_name}</code>; empty where a table's schema is its database
+     * @param defaultSchema where a name without a schema lies
+     * @param freeConnections how many connections this user may still open
+     */
+    record Server(
+            String instance, Set<String> identities, String database, String defaultSchema, int freeConnections) {}
+}

@@ -1,0 +1,35 @@
+package dev.bulkhead.plugin;
+
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Which part of a table to read.
+ *
+ * @param where a condition in the source's SQL
+ * @param columns the columns to keep; empty for all
+ * @param query a statement whose result stands in for the table, which then need not exist
+ */
+public record Selection(TablePath path, Optional<String> where, List<String> columns, Optional<String> query) {
+
+    public static Selection whole(TablePath path) {
+        return new Selection(path, Optional.empty(), List.of(), Optional.empty());
+    }
+
+    /** The table's structure, reduced to the selected columns. */
+    public TableSchema narrow(TableSchema table) {
+        if (columns.isEmpty()) {
+            return table;
+        }
+        return table.keeping(columns.stream()
+                .map(name -> table.column(name)
+                        .orElseThrow(() -> Refusal.ofTable(
+                                "column " + name + " does not exist; the table has "
+                                        + String.join(", ", table.columnNames()),
+                                "Correct the table's columns in the job file")))
+                .toList());
+    }
+}

@@ -1,0 +1,11 @@
+package dev.bulkhead.plugin;
+
+/** One table of a source. Several of its readers may be open at once. */
+public interface SourceTable {
+
+    /** A guess from the catalog's statistics, for showing progress; 0 if there is none. */
+    long estimatedRows();
+
+    /** Takes a connection and opens the table for reading. Fails if it is locked, forbidden or partly hidden. */
+    TableReader open() throws Exception;
+}

@@ -1,0 +1,23 @@
+package dev.bulkhead.plugin;
+
+/**
+ * One table of a sink. A small table takes one writer: prepare, write, complete, commit. A large one takes a writer
+ * that prepares and commits, then many at once that write and commit, then one that completes and commits.
+ */
+public interface TargetTable {
+
+    /** Whether several writers may fill it at once. */
+    boolean acceptsChunks();
+
+    /** Fails where loading would, as far as that can be told without changing anything. */
+    void check() throws Exception;
+
+    /** Takes a connection and starts a transaction. */
+    TableWriter open() throws Exception;
+
+    /** Whether committed rows are in the target itself, rather than set aside until it is complete. */
+    boolean showsCommittedChunks();
+
+    /** Removes what an unfinished load has set aside. Called when none of its writers is open. */
+    void discard() throws Exception;
+}
