@@ -1,8 +1,41 @@
 package dev.bulkhead.option;
 
-/** A set of options, and the rules between them. */
-public final class OptionRules {
-    public static final OptionRules NONE = new OptionRules();
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-    private OptionRules() {}
+/** A set of options, and the rules between them. */
+public record OptionRules(List<Option<?>> options, List<Rule> rules) {
+
+    public static final OptionRules NONE = of();
+
+    public static OptionRules of(Option<?>... options) {
+        return new OptionRules(List.of(options), List.of());
+    }
+
+    public OptionRules with(Rule... more) {
+        return and(new OptionRules(List.of(), List.of(more)));
+    }
+
+    public OptionRules and(OptionRules more) {
+        return new OptionRules(
+                Stream.concat(options.stream(), more.options.stream()).toList(),
+                Stream.concat(rules.stream(), more.rules.stream()).toList());
+    }
+
+    /** The same options and rules as keys of the section. */
+    public OptionRules under(String section) {
+        return new OptionRules(
+                options.stream().<Option<?>>map(option -> option.under(section)).toList(),
+                rules.stream().map(rule -> rule.under(section)).toList());
+    }
+
+    public Optional<Option<?>> find(String key) {
+        for (Option<?> option : options) {
+            if (option.key().equals(key)) {
+                return Optional.of(option);
+            }
+        }
+        return Optional.empty();
+    }
 }

@@ -1,0 +1,122 @@
+package dev.bulkhead.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The temporary folder of a test's server, and the programs that run in it as its owner. */
+final class ServerFolder {
+
+    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+
+    private final Path path;
+    private final List<String> asOwner;
+
+    ServerFolder() {
+        path = Unchecked.get(() -> Files.createTempDirectory("bulkhead-test-"));
+        if (ROOT) {
+            // Neither server agrees to run as root.
+            Unchecked.get(() -> Files.setOwner(
+                    path, path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody")));
+        }
+        asOwner = ROOT ? List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups") : List.of();
+    }
+
+    static int freePort() {
+        return Unchecked.get(() -> {
+            try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                return probe.getLocalPort();
+            }
+        });
+    }
+
+    /** Finds a program in the folder that the variable names, else on the PATH, else in one of the usual folders. */
+    static Path find(String program, String variable, List<Path> usual) {
+        String chosen = System.getenv(variable);
+        Stream<Path> folders = chosen != null && !chosen.isEmpty()
+                ? Stream.of(Path.of(chosen))
+                : Stream.concat(
+                        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+                                .map(Path::of),
+                        usual.stream());
+        return folders.map(folder -> folder.resolve(program))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException(program
+                        + " was not found. Run bin/test, which installs it, or name its folder in " + variable));
+    }
+
+    Path path() {
+        return path;
+    }
+
+    Path certificate() {
+        return path.resolve("server.crt");
+    }
+
+    Path key() {
+        return path.resolve("server.key");
+    }
+
+    void createCertificate() {
+        run(List.of(
+                "openssl",
+                "req",
+                "-x509",
+                "-newkey",
+                "rsa:2048",
+                "-nodes",
+                "-days",
+                "2",
+                "-subj",
+                "/CN=localhost",
+                "-addext",
+                "subjectAltName=DNS:localhost",
+                "-keyout",
+                key().toString(),
+                "-out",
+                certificate().toString()));
+    }
+
+    Process launch(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.concat(asOwner.stream(), command.stream()).toList())
+                .directory(path.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(
+                        ProcessBuilder.Redirect.appendTo(path.resolve("log").toFile()));
+        builder.environment().keySet().removeIf(name -> name.startsWith("PG") || name.startsWith("MYSQL"));
+        builder.environment().put("HOME", path.toString());
+        return Unchecked.get(builder::start);
+    }
+
+    void run(List<String> command) {
+        if (Unchecked.get(launch(command)::waitFor) != 0) {
+            throw failure(command.get(0) + " failed");
+        }
+    }
+
+    IllegalStateException failure(String what) {
+        String log = Unchecked.get(() -> new String(Files.readAllBytes(path.resolve("log")), UTF_8));
+        return new IllegalStateException(what + ":\n" + log.substring(Math.max(0, log.length() - 3000)));
+    }
+
+    void remove() {
+        remove(path.toFile());
+    }
+
+    private static void remove(File file) {
+        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+        if (children != null) {
+            Arrays.stream(children).forEach(ServerFolder::remove);
+        }
+        file.delete();
+    }
+}

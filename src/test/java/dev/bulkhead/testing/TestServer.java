@@ -1,0 +1,89 @@
+package dev.bulkhead.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A throw-away database server on loopback. It is removed when it is closed, or else when the JVM ends. */
+public abstract class TestServer implements AutoCloseable {
+
+    private static final AtomicInteger DATABASES = new AtomicInteger();
+
+    final ServerFolder home = new ServerFolder();
+    private final int port = ServerFolder.freePort();
+    private Process process;
+
+    TestServer() {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public Path folder() {
+        return home.path();
+    }
+
+    /** The self-signed certificate for {@code localhost} of a server that was started with TLS. */
+    public Path certificate() {
+        return home.certificate();
+    }
+
+    /** A fresh, empty database. */
+    public TestDatabase database() {
+        String name = "db" + DATABASES.incrementAndGet();
+        system().execute("CREATE DATABASE " + name);
+        return database(name);
+    }
+
+    /** A database that exists already, such as one that a replica has from its primary. */
+    public abstract TestDatabase database(String name);
+
+    /** Starts the server on its port, unless it runs, and waits until it answers. */
+    public synchronized void start() {
+        if (process != null && process.isAlive()) {
+            return;
+        }
+        Process started = home.launch(command());
+        process = started;
+        await().atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofMillis(25))
+                .pollInSameThread()
+                .until(() -> !started.isAlive() || answers());
+        if (!started.isAlive()) {
+            throw home.failure("The server did not start");
+        }
+    }
+
+    /** Ends the server and its sessions at once. Its data stays. */
+    public synchronized void stop() {
+        if (process != null && process.isAlive()) {
+            halt(process);
+            Unchecked.get(process::waitFor);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        stop();
+        home.remove();
+    }
+
+    abstract TestDatabase system();
+
+    abstract List<String> command();
+
+    abstract void halt(Process server);
+
+    private boolean answers() {
+        try {
+            return system().value("SELECT 1").equals("1");
+        } catch (IllegalStateException notYet) {
+            return false;
+        }
+    }
+}

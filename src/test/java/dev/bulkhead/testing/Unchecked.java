@@ -1,0 +1,19 @@
+package dev.bulkhead.testing;
+
+import java.util.concurrent.Callable;
+
+/** Spares tests the checked exceptions of their set-up. */
+final class Unchecked {
+
+    private Unchecked() {}
+
+    static <T> T get(Callable<T> action) {
+        try {
+            return action.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+}
