@@ -27,4 +27,9 @@ public record Destination(
     public String rename(String name) {
         return lowerCase ? name.toLowerCase(Locale.ROOT) : name;
     }
+
+    public Destination withoutCustomSql() {
+        return new Destination(
+                source, target, merged, schemaSaveMode, dataSaveMode, Optional.empty(), lowerCase, types);
+    }
 }

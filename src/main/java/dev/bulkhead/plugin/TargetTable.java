@@ -15,8 +15,8 @@ public interface TargetTable {
     /** Takes a connection and starts a transaction. */
     TableWriter open() throws Exception;
 
-    /** Whether committed rows are in the target itself, rather than set aside until it is complete. */
-    boolean showsCommittedChunks();
+    /** Whether rows of an unfinished load may stay in the target itself, rather than being undone or set aside. */
+    boolean isPartial();
 
     /** Removes what an unfinished load has set aside. Called when none of its writers is open. */
     void discard() throws Exception;

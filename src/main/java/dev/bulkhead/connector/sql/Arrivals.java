@@ -1,0 +1,94 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.ForeignKey;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/** The tables that have arrived, and the foreign keys that can therefore be added between them. */
+final class Arrivals {
+
+    private record Arrival(TableSchema source, Destination destination, ColumnMatch match, boolean created) {}
+
+    private final SinkDialect dialect;
+    private final Warnings warnings;
+    private final Map<TablePath, Arrival> arrived = new ConcurrentSkipListMap<>();
+
+    Arrivals(SinkDialect dialect, Warnings warnings) {
+        this.dialect = dialect;
+        this.warnings = warnings;
+    }
+
+    void add(TableSchema source, Destination destination, Load load) {
+        arrived.put(source.path(), new Arrival(source, destination, load.match(), load.creates()));
+    }
+
+    /** A key is added by the run that creates the later of its two tables. Between older tables it is the user's call. */
+    void addForeignKeys(Connection connection) throws SQLException {
+        for (Arrival child : arrived.values()) {
+            for (ForeignKey key : child.source().foreignKeys()) {
+                Arrival parent = arrived.get(key.parent());
+                if (child.destination().merged()
+                        || (parent != null && parent.destination().merged())) {
+                    leftOut(child, key, "one of its tables is merged with others");
+                } else if (parent == null && child.created()) {
+                    leftOut(child, key, key.parent() + " did not arrive");
+                } else if (parent != null && (child.created() || parent.created())) {
+                    add(connection, child, key, parent);
+                }
+            }
+        }
+    }
+
+    private void add(Connection connection, Arrival child, ForeignKey key, Arrival parent) throws SQLException {
+        ForeignKey translated = new ForeignKey(
+                dialect.identifiers().fit(child.destination().rename(key.name())),
+                child.match().translate(key.columns()),
+                parent.destination().target(),
+                parent.match().translate(key.parentColumns()),
+                key.matchFull(),
+                key.onUpdate(),
+                key.onDelete(),
+                key.deferral());
+        try {
+            if (child.created() || !isPresent(connection, child.destination().target(), translated)) {
+                dialect.addForeignKey(connection, child.destination().target(), translated);
+            }
+            connection.commit();
+        } catch (SQLException refused) {
+            connection.rollback();
+            leftOut(
+                    child,
+                    key,
+                    String.valueOf(refused.getMessage()).lines().findFirst().orElse(""));
+        }
+    }
+
+    private static boolean isPresent(Connection connection, TablePath table, ForeignKey key) throws SQLException {
+        DatabaseMetaData catalog = connection.getMetaData();
+        boolean schemas = catalog.supportsSchemasInTableDefinitions();
+        Set<String> referring = new HashSet<>();
+        try (ResultSet keys = catalog.getImportedKeys(
+                schemas ? null : table.schema(), schemas ? table.schema() : null, table.table())) {
+            while (keys.next()) {
+                if (key.parent().table().equals(keys.getString("PKTABLE_NAME"))) {
+                    referring.add(keys.getString("FKCOLUMN_NAME"));
+                }
+            }
+        }
+        return referring.containsAll(key.columns());
+    }
+
+    private void leftOut(Arrival child, ForeignKey key, String reason) {
+        warnings.warn(child.source().path(), "Left out: foreign key " + key.name() + " (" + reason + ").");
+    }
+}

@@ -1,0 +1,140 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.Generator;
+import dev.bulkhead.model.Kind;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Warnings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A source table's columns paired with a target's, and what has to happen to values on the way. */
+final class ColumnMatch {
+
+    private record Pair(Column source, TargetColumn target, Optional<ValueFit> fit) {}
+
+    private final TableSchema table;
+    private final List<Pair> pairs = new ArrayList<>();
+    private final Map<String, String> targetNames = new HashMap<>();
+    private final RowLayout layout;
+
+    /** Pairs columns in order; {@code targets} has one for each of the table's. */
+    ColumnMatch(TableSchema table, List<TargetColumn> targets, SinkDialect dialect, boolean created) {
+        this.table = table;
+        boolean identical = table.dialect().equals(dialect.name());
+        for (int at = 0; at < targets.size(); at++) {
+            Column source = table.columns().get(at);
+            TargetColumn target = targets.get(at);
+            if (targetNames.containsValue(target.name())) {
+                throw Refusal.ofTable(
+                        "two columns would both go to column " + target.name() + "; one of them is " + source.name(),
+                        "Leave one out with columns, rename one in a query, or turn sink.lower_case_names off");
+            }
+            targetNames.put(source.name(), target.name());
+            if (!target.computed()) {
+                pairs.add(new Pair(source, target, ValueFit.between(source, target)));
+                identical &= source.nativeType().equals(target.nativeType())
+                        && source.type().equals(target.type());
+            }
+        }
+        List<Column> sources = pairs.stream().map(Pair::source).toList();
+        Optional<RowFormat> own = identical ? table.nativeFormat() : Optional.empty();
+        layout = new RowLayout(
+                own.filter(format -> dialect.passes(format, sources, table.key(), created))
+                        .orElse(RowFormat.TEXT),
+                sources);
+    }
+
+    /** Finds each of the table's columns among an existing target's: by its exact name, or else ignoring case. */
+    static List<TargetColumn> byName(
+            TableSchema table, Destination destination, List<TargetColumn> present, Identifiers names) {
+        List<TargetColumn> found = new ArrayList<>();
+        List<String> missing = new ArrayList<>();
+        for (Column column : table.columns()) {
+            String wanted = names.fit(destination.rename(column.name()));
+            List<TargetColumn> alike = present.stream()
+                    .filter(target -> target.name().equalsIgnoreCase(wanted))
+                    .toList();
+            alike.stream()
+                    .filter(target -> alike.size() == 1 || target.name().equals(wanted))
+                    .findFirst()
+                    .ifPresentOrElse(found::add, () -> missing.add(wanted));
+        }
+        if (!missing.isEmpty()) {
+            throw Refusal.ofTable(
+                    "the target " + destination.target() + " has no column " + String.join(", ", missing),
+                    "Add the missing columns at the target, leave them out with columns, or use RECREATE_SCHEMA");
+        }
+        for (TargetColumn target : present) {
+            if (target.required() && !found.contains(target)) {
+                throw Refusal.ofTable(
+                        "the target's column " + target.name() + " needs a value, and the source has no such column",
+                        "Give the column a default or allow NULL in it");
+            }
+        }
+        return found;
+    }
+
+    /** Names the columns whose values the target decides on, so that Bulkhead cannot vouch for them. */
+    void warnOfDoubts(Warnings warnings) {
+        for (Column column : table.columns()) {
+            if (!layout.columns().contains(column) && !(column.generator() instanceof Generator.Computed)) {
+                warnings.warn(
+                        table.path(), "Column " + column.name() + " is not copied, because the target computes it.");
+            }
+        }
+        for (Pair pair : pairs) {
+            String from = pair.source().nativeType();
+            String to = pair.target().nativeType();
+            Kind kind = pair.target().type().kind();
+            if ((kind == Kind.OTHER || kind == Kind.JSON) && !from.equalsIgnoreCase(to)) {
+                warnings.warn(
+                        table.path(),
+                        "Column " + pair.source().name() + " goes from " + from + " to " + to
+                                + " by the target's own rules, which may normalise its values.");
+            }
+        }
+    }
+
+    RowLayout layout() {
+        return layout;
+    }
+
+    List<TargetColumn> targets() {
+        return pairs.stream().map(Pair::target).toList();
+    }
+
+    List<String> targetNames() {
+        return pairs.stream().map(pair -> pair.target().name()).toList();
+    }
+
+    /** The target's names for some source columns. */
+    List<String> translate(List<String> sourceNames) {
+        return sourceNames.stream()
+                .map(name -> targetNames.getOrDefault(name, name))
+                .toList();
+    }
+
+    /** The first of the source's key and the given one whose columns are all written; empty if neither is. */
+    List<String> key(List<String> fallback) {
+        List<String> written = targetNames();
+        return Stream.of(translate(table.key()), fallback)
+                .filter(key -> !key.isEmpty() && written.containsAll(key))
+                .findFirst()
+                .orElse(List.of());
+    }
+
+    /** A writer that fits the values first, or the given one if none needs it. */
+    RowWriter fitting(RowWriter writer, WritePlan plan) {
+        List<Optional<ValueFit>> fits = pairs.stream().map(Pair::fit).toList();
+        return fits.stream().anyMatch(Optional::isPresent) ? new FittingWriter(writer, plan, fits) : writer;
+    }
+}

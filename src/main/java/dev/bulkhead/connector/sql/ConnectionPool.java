@@ -1,0 +1,141 @@
+package dev.bulkhead.connector.sql;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/**
+ * Keeps one end's idle connections. It sets no limit and runs no thread: the engine bounds the workers, each holds at
+ * most one lease, and a server that cannot be reached must fail at once rather than after a pool's timeout.
+ */
+public final class ConnectionPool implements AutoCloseable {
+
+    /** Opens a connection that is ready for work. */
+    public interface Opener {
+        Connection open() throws SQLException;
+    }
+
+    /** Interrupts what a connection is doing, from another thread. */
+    public interface Canceller {
+        void cancel(Connection connection) throws SQLException;
+    }
+
+    /** Work on a borrowed connection. */
+    public interface Work {
+        void run(Connection connection) throws SQLException;
+    }
+
+    private static final int PING_SECONDS = 10;
+
+    private final Opener opener;
+    private final Canceller canceller;
+    private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+
+    public ConnectionPool(Opener opener, Canceller canceller) {
+        this.opener = opener;
+        this.canceller = canceller;
+    }
+
+    public Lease take() throws SQLException {
+        Connection connection = idle.pollFirst();
+        return new Lease(connection != null ? connection : opener.open());
+    }
+
+    /** Runs the work and commits it. */
+    public void transact(Work work) throws SQLException {
+        try (Lease lease = take()) {
+            work.run(lease.connection());
+            if (!lease.connection().getAutoCommit()) {
+                lease.connection().commit();
+            }
+        }
+    }
+
+    /** Fails unless the server answers. Drops the idle connections that turn out to be dead. */
+    public void ping() throws SQLException {
+        for (Connection connection = idle.pollFirst(); connection != null; connection = idle.pollFirst()) {
+            if (connection.isValid(PING_SECONDS)) {
+                idle.addLast(connection);
+                return;
+            }
+            closeQuietly(connection);
+        }
+        idle.addLast(opener.open());
+    }
+
+    @Override
+    public void close() {
+        for (Connection connection = idle.pollFirst(); connection != null; connection = idle.pollFirst()) {
+            closeQuietly(connection);
+        }
+    }
+
+    public static void closeQuietly(Connection connection) {
+        try {
+            connection.close();
+        } catch (SQLException alreadyBroken) {
+            // The server undoes whatever a lost connection left open.
+        }
+    }
+
+    /** A connection in one worker's hands. */
+    public final class Lease implements AutoCloseable {
+
+        private final Connection connection;
+        private boolean spoiled;
+        private boolean returned;
+
+        private Lease(Connection connection) {
+            this.connection = connection;
+        }
+
+        public Connection connection() {
+            return connection;
+        }
+
+        /** Keeps the connection from being used again. */
+        public synchronized void spoil() {
+            spoiled = true;
+        }
+
+        /** Interrupts the connection, unless it is already someone else's. */
+        public synchronized void cancel() {
+            if (!returned) {
+                // A cancel request may arrive late, and would then hit the next table.
+                spoiled = true;
+                try {
+                    canceller.cancel(connection);
+                } catch (SQLException unreachable) {
+                    // The worker meets the same fault, and reports it.
+                }
+            }
+        }
+
+        /** Rolls back, and returns the connection if that worked. */
+        @Override
+        public void close() {
+            if (markReturned() && rolledBack()) {
+                idle.addFirst(connection);
+            } else {
+                closeQuietly(connection);
+            }
+        }
+
+        private synchronized boolean markReturned() {
+            returned = true;
+            return !spoiled;
+        }
+
+        private boolean rolledBack() {
+            try {
+                if (!connection.getAutoCommit()) {
+                    connection.rollback();
+                }
+                return true;
+            } catch (SQLException broken) {
+                return false;
+            }
+        }
+    }
+}

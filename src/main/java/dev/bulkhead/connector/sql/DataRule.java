@@ -1,0 +1,80 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.plugin.DataSaveMode;
+import dev.bulkhead.plugin.Destination;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+
+/** What the data save mode says about one existing target's rows. */
+record DataRule(Destination destination, boolean keyed, Identifiers names) {
+
+    static final String TABLE_PLACEHOLDER = "${table}";
+
+    /** A merged target is never emptied: one table's rows would go before another's had arrived. */
+    boolean replacesRows() {
+        return is(DataSaveMode.DROP_DATA) && !destination.merged();
+    }
+
+    boolean runsCustomSql() {
+        return is(DataSaveMode.CUSTOM_PROCESSING) && destination.customSql().isPresent();
+    }
+
+    /** Whether rows that the source no longer has stay in the target without the user having arranged for them. */
+    boolean keepsOldRows() {
+        return destination.dataSaveMode().isEmpty() || is(DataSaveMode.APPEND_DATA);
+    }
+
+    /** Fails if the target's rows forbid loading it; otherwise says whether it has any. */
+    boolean admit(Connection connection) throws SQLException {
+        if (!holdsRows(connection)) {
+            return false;
+        }
+        if (is(DataSaveMode.ERROR_WHEN_DATA_EXISTS)) {
+            throw Refusal.ofTable(
+                    "the target " + destination.target()
+                            + " already holds rows, and the save mode is ERROR_WHEN_DATA_EXISTS",
+                    "Empty the target, or choose another sink.data_save_mode");
+        }
+        if (!keyed && destination.merged() && is(DataSaveMode.DROP_DATA)) {
+            throw Refusal.ofTable(
+                    "the target " + destination.target()
+                            + " merges tables without a key, so its rows can be neither replaced nor updated",
+                    "Empty the target yourself, or with CUSTOM_PROCESSING");
+        }
+        if (!keyed && destination.dataSaveMode().isEmpty()) {
+            throw Refusal.ofTable(
+                    "the target " + destination.target()
+                            + " already holds rows and there is no key, so copying would double them",
+                    "Set sink.data_save_mode: DROP_DATA to replace the rows, or APPEND_DATA to add to them");
+        }
+        return true;
+    }
+
+    void runCustomSql(Connection connection) throws SQLException {
+        if (runsCustomSql()) {
+            Sql.execute(
+                    connection,
+                    destination
+                            .customSql()
+                            .orElseThrow()
+                            .replace(TABLE_PLACEHOLDER, names.quote(destination.target())));
+        }
+    }
+
+    private boolean holdsRows(Connection connection) throws SQLException {
+        try (Statement statement = Sql.plain(connection)) {
+            statement.setMaxRows(1);
+            try (ResultSet rows = statement.executeQuery("SELECT 1 FROM " + names.quote(destination.target()))) {
+                return rows.next();
+            }
+        }
+    }
+
+    private boolean is(DataSaveMode mode) {
+        return destination.dataSaveMode().equals(Optional.of(mode));
+    }
+}

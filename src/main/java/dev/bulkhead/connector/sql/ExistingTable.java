@@ -1,0 +1,41 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A target that is already there. */
+public interface ExistingTable {
+
+    List<TargetColumn> columns();
+
+    /** The primary key's columns; empty if there is none. */
+    List<String> primaryKey();
+
+    /** Whether a rollback undoes what was written to it. */
+    default boolean rollsBack() {
+        return true;
+    }
+
+    /** Whether {@link #createStaging} would work, and several connections can write to the table at once. */
+    boolean acceptsChunks();
+
+    /** Fails if the user plainly lacks a privilege for loading it. Changes nothing. */
+    void check(Connection connection, boolean deletes) throws SQLException;
+
+    /** Keeps foreign keys from tying it to other tables. Called before anything else in a transaction; may commit. */
+    void unlink(Connection connection) throws SQLException;
+
+    /** Removes all rows, in a way that a rollback undoes. */
+    void clear(Connection connection) throws SQLException;
+
+    /** Creates an empty table with these of its columns. May commit. */
+    void createStaging(Connection connection, TablePath staging, List<String> columns) throws SQLException;
+
+    /** Inserts the staged rows, unchanged, in the current transaction. */
+    void moveIn(Connection connection, TablePath staging, List<String> columns) throws SQLException;
+
+    /** Sets sequences past the loaded values and refreshes statistics. The rows are committed; a failure is a warning. */
+    void settle(Connection connection) throws SQLException;
+}

@@ -1,0 +1,140 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads a target that is already there. Rows go straight in, unless a failure could then cost old rows or double new
+ * ones: in that case they are staged, and one transaction moves them in.
+ */
+final class ExistingTableLoad implements Load {
+
+    private final SinkDialect dialect;
+    private final Destination destination;
+    private final ExistingTable target;
+    private final ColumnMatch match;
+    private final List<String> key;
+    private final DataRule rule;
+    private volatile @Nullable TablePath staging;
+    private volatile boolean upserts;
+    private volatile boolean admitted;
+
+    ExistingTableLoad(SinkDialect dialect, TableSchema table, Destination destination, ExistingTable target) {
+        this.dialect = dialect;
+        this.destination = destination;
+        this.target = target;
+        this.match = new ColumnMatch(
+                table, ColumnMatch.byName(table, destination, target.columns(), dialect.identifiers()), dialect, false);
+        this.key = match.key(target.primaryKey());
+        this.rule = new DataRule(destination, !key.isEmpty(), dialect.identifiers());
+    }
+
+    DataRule rule() {
+        return rule;
+    }
+
+    @Override
+    public boolean acceptsChunks() {
+        // The user's statement and the rows that take the place of what it deleted have to commit together.
+        return target.acceptsChunks() && !rule.runsCustomSql();
+    }
+
+    @Override
+    public void check(Connection connection) throws SQLException {
+        target.check(connection, rule.replacesRows());
+        rule.admit(connection);
+    }
+
+    @Override
+    public void prepare(Connection connection, boolean chunked) throws SQLException {
+        join(connection);
+        // A merged target was admitted once for all its tables, and a copy that starts again finds its own rows.
+        boolean mayHoldRows = destination.merged() || admitted || rule.admit(connection);
+        admitted = chunked;
+        boolean atomic = !chunked && target.rollsBack();
+        if (!atomic && (key.isEmpty() || (rule.replacesRows() && mayHoldRows))) {
+            TablePath name = SqlSink.stagingFor(destination, dialect);
+            dialect.drop(connection, name);
+            target.createStaging(connection, name, match.targetNames());
+            staging = name;
+            upserts = false;
+        } else {
+            staging = null;
+            makeRoom(connection);
+            upserts = !key.isEmpty() && !rule.replacesRows() && (mayHoldRows || rule.runsCustomSql());
+        }
+    }
+
+    private void makeRoom(Connection connection) throws SQLException {
+        if (rule.replacesRows()) {
+            target.clear(connection);
+        } else if (!destination.merged()) {
+            rule.runCustomSql(connection);
+        }
+    }
+
+    @Override
+    public void join(Connection connection) throws SQLException {
+        target.unlink(connection);
+    }
+
+    @Override
+    public ColumnMatch match() {
+        return match;
+    }
+
+    @Override
+    public WritePlan plan() {
+        return new WritePlan(
+                leftover().orElse(destination.target()),
+                match.targets(),
+                key,
+                match.layout().format(),
+                upserts ? WritePlan.Mode.UPSERT : WritePlan.Mode.INSERT);
+    }
+
+    @Override
+    public boolean writesInPlace() {
+        return staging == null;
+    }
+
+    @Override
+    public boolean rollsBack() {
+        return target.rollsBack();
+    }
+
+    @Override
+    public void complete(Connection connection) throws SQLException {
+        TablePath staged = staging;
+        if (staged != null) {
+            makeRoom(connection);
+            target.moveIn(connection, staged, match.targetNames());
+        }
+    }
+
+    @Override
+    public void settle(Connection connection) throws SQLException {
+        TablePath staged = staging;
+        if (staged != null) {
+            dialect.drop(connection, staged);
+            connection.commit();
+        }
+        target.settle(connection);
+    }
+
+    @Override
+    public Optional<TablePath> leftover() {
+        return Optional.ofNullable(staging);
+    }
+
+    @Override
+    public boolean creates() {
+        return false;
+    }
+}

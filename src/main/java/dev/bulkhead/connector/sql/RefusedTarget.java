@@ -1,0 +1,32 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.plugin.TableWriter;
+import dev.bulkhead.plugin.TargetTable;
+
+/** A target that the save mode rules out before any statement is run. */
+record RefusedTarget(Refusal refusal) implements TargetTable {
+
+    @Override
+    public boolean acceptsChunks() {
+        return false;
+    }
+
+    @Override
+    public void check() {
+        throw refusal;
+    }
+
+    @Override
+    public TableWriter open() {
+        throw refusal;
+    }
+
+    @Override
+    public boolean isPartial() {
+        return false;
+    }
+
+    @Override
+    public void discard() {}
+}

@@ -1,0 +1,56 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.ForeignKey;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one kind of database adds to {@link SqlSink}. An instance serves one job. Connections handed to it are in a
+ * transaction, which the caller commits.
+ */
+public interface SinkDialect {
+
+    /** The connector's name, as in {@link TableSchema#dialect()}. */
+    String name();
+
+    Identifiers identifiers();
+
+    /** The name under which the database would store this one. */
+    default TablePath fit(TablePath wanted) {
+        return new TablePath(identifiers().fit(wanted.schema()), identifiers().fit(wanted.table()));
+    }
+
+    /** Looks up what holds the targets' names, in a few queries and without waiting for locks. Called once. */
+    Map<TablePath, Occupant> inspect(Connection connection, List<Destination> destinations) throws SQLException;
+
+    /** Describes a table that this run has just created, perhaps in the current transaction. */
+    ExistingTable describe(Connection connection, TablePath table) throws SQLException;
+
+    /** Decides how the table would be created. Changes nothing; refuses a column for which there is no type. */
+    TableDesign design(TableSchema table, Destination destination);
+
+    /** Whether rows whose types are the same at both ends can be written in this format of the connector's own. */
+    default boolean passes(RowFormat format, List<Column> columns, List<String> key, boolean created) {
+        return false;
+    }
+
+    RowWriter writer(Connection connection, WritePlan plan) throws SQLException;
+
+    /** Drops the table, if it is there. */
+    default void drop(Connection connection, TablePath table) throws SQLException {
+        Sql.execute(connection, "DROP TABLE IF EXISTS " + identifiers().quote(table));
+    }
+
+    /** Adds a foreign key, all of whose names are the sink's. May commit. A failure becomes a warning. */
+    void addForeignKey(Connection connection, TablePath table, ForeignKey key) throws SQLException;
+
+    /** Restores the constraints that this run, or one that crashed, has lifted. Called first and last; may commit. */
+    default void restoreConstraints(Connection connection) throws SQLException {}
+}

@@ -1,0 +1,74 @@
+package dev.bulkhead.connector.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowCursor;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TablePath;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link RowWriter} is to do.
+ *
+ * @param columns in the order of the rows' values
+ * @param key the columns that identify a row; empty if none do
+ */
+public record WritePlan(TablePath table, List<TargetColumn> columns, List<String> key, RowFormat format, Mode mode) {
+
+    private static final int SHOWN_LETTERS = 60;
+    private static final int SHOWN_WITHOUT_KEY = 3;
+
+    public enum Mode {
+        /** Insert into a bare table that this very transaction created. */
+        FILL,
+        INSERT,
+        /**
+         * Update the row with the same key, or insert. The target may have no index on the key. A row whose key only a
+         * case-blind column takes for the same is refused.
+         */
+        UPSERT
+    }
+
+    public List<String> columnNames() {
+        return columns.stream().map(TargetColumn::name).toList();
+    }
+
+    /** The refusal of the row at the cursor, naming its key and, if known, the column. */
+    public Refusal refuse(RowCursor row, @Nullable String column, String reason, @Nullable Throwable cause) {
+        return refuse(at -> row.isNull(at) ? "NULL" : row.text(at), column, reason, cause);
+    }
+
+    /** The refusal of a row whose values can be had by their position. */
+    public Refusal refuse(
+            IntFunction<String> values, @Nullable String column, String reason, @Nullable Throwable cause) {
+        List<String> names = columnNames();
+        List<String> shown = key.isEmpty() ? names.subList(0, Math.min(SHOWN_WITHOUT_KEY, names.size())) : key;
+        String row = shown.stream()
+                .map(name -> name + "=" + abbreviate(values.apply(names.indexOf(name))))
+                .collect(joining(", "));
+        return new Refusal(
+                Scope.ROW,
+                (column == null ? "" : "column " + column + " of ") + "the row with " + row + ": " + reason,
+                "Fix the row at the source, or the target's column or constraint",
+                cause);
+    }
+
+    /** The refusal of a row whose key a case-blind column would merge with another. */
+    public static Refusal mergedKeys(String incoming, String present) {
+        return new Refusal(
+                Scope.ROW,
+                "the target takes the key " + abbreviate(incoming) + " for the same as " + abbreviate(present)
+                        + ", which it already holds",
+                "Give the target's key a collation that tells them apart, or replace its rows with DROP_DATA");
+    }
+
+    public static String abbreviate(String value) {
+        return value.length() <= SHOWN_LETTERS
+                ? value
+                : value.substring(0, value.offsetByCodePoints(0, SHOWN_LETTERS / 2)) + "…";
+    }
+}
