@@ -1,0 +1,14 @@
+package dev.bulkhead.state;
+
+import java.nio.file.Path;
+
+/** Another process holds the state folder. */
+public final class JobAlreadyRunningException extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    JobAlreadyRunningException(Path folder) {
+        super("The job is already running: another process holds " + folder
+                + ". Wait for it or stop it, or give this job another state.dir");
+    }
+}

@@ -1,0 +1,88 @@
+package dev.bulkhead.state;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Small JSON documents, by Jackson's streaming API, which starts much faster than its data binding. */
+public final class Json {
+
+    private static final JsonFactory FACTORY = new JsonFactory();
+
+    private Json() {}
+
+    /** Writes the fields of one object. */
+    public interface Fields {
+        void writeTo(JsonGenerator json) throws IOException;
+    }
+
+    /** An object on one line. */
+    public static String line(Fields fields) {
+        return new String(object(fields, false), UTF_8);
+    }
+
+    static byte[] object(Fields fields, boolean indented) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+            if (indented) {
+                json.useDefaultPrettyPrinter();
+            }
+            json.writeStartObject();
+            fields.writeTo(json);
+            json.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    static Tree read(String document) throws IOException {
+        try (JsonParser parser = FACTORY.createParser(document)) {
+            parser.nextToken();
+            return read(parser);
+        }
+    }
+
+    private static Tree read(JsonParser parser) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (token == null) {
+            throw new JsonParseException(parser, "the document is empty");
+        }
+        Map<String, Tree> fields = new HashMap<>();
+        List<Tree> items = new ArrayList<>();
+        while (token == JsonToken.START_OBJECT && parser.nextToken() != JsonToken.END_OBJECT) {
+            String name = parser.currentName();
+            if (parser.nextToken() != JsonToken.VALUE_NULL) {
+                fields.put(name, read(parser));
+            }
+        }
+        while (token == JsonToken.START_ARRAY && parser.nextToken() != JsonToken.END_ARRAY) {
+            items.add(read(parser));
+        }
+        return new Tree(token.isScalarValue() ? parser.getText() : "", fields, items);
+    }
+
+    /** Any JSON value. A field that is null counts as missing. */
+    record Tree(String text, Map<String, Tree> fields, List<Tree> items) {
+
+        Optional<Tree> find(String name) {
+            return Optional.ofNullable(fields.get(name));
+        }
+
+        Tree get(String name) {
+            return find(name).orElseThrow(() -> new IllegalArgumentException(name + " is missing"));
+        }
+    }
+}

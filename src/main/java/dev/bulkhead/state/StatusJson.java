@@ -1,0 +1,93 @@
+package dev.bulkhead.state;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.JobStatus;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.model.TableStatus;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Every table's state, as {@code status.json} holds it and {@code status --json} prints it. */
+public final class StatusJson {
+
+    private static final int FORMAT_VERSION = 1;
+
+    private StatusJson() {}
+
+    public static void writeFields(JobReport report, JsonGenerator json) throws IOException {
+        json.writeNumberField("format_version", FORMAT_VERSION);
+        json.writeStringField("job", report.job());
+        json.writeStringField("status", report.status().name());
+        json.writeStringField("error", report.error());
+        json.writeBooleanField("failed_fast", report.failedFast());
+        json.writeNumberField("elapsed_ms", report.elapsed().toMillis());
+        json.writeArrayFieldStart("tables");
+        for (TableStatus table : report.tables()) {
+            json.writeStartObject();
+            writeTable(table, json);
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    /** The report, or nothing if the file is damaged. A newer format is refused. */
+    static Optional<JobReport> read(String document, Path file) throws IOException {
+        int version;
+        try {
+            Json.Tree json = Json.read(document);
+            version = Integer.parseInt(json.get("format_version").text());
+            if (version <= FORMAT_VERSION) {
+                return Optional.of(readReport(json));
+            }
+        } catch (IOException | IllegalArgumentException | DateTimeException damaged) {
+            return Optional.empty();
+        }
+        throw new IOException(file + " has format " + version + ", and this Bulkhead knows only " + FORMAT_VERSION
+                + ". Use the newer Bulkhead that wrote it, or another state.dir");
+    }
+
+    private static void writeTable(TableStatus table, JsonGenerator json) throws IOException {
+        json.writeStringField("table_path", table.table().toString());
+        json.writeStringField("schema", table.table().schema());
+        json.writeStringField("table", table.table().table());
+        json.writeStringField("state", table.state().name());
+        json.writeNumberField("rows_written", table.rowsWritten());
+        json.writeNullField("lag_ms");
+        TableFailure failure = table.failure();
+        if (failure == null) {
+            json.writeNullField("failure");
+        } else {
+            json.writeObjectFieldStart("failure");
+            FailureJson.writeFields(failure, json);
+            json.writeEndObject();
+        }
+    }
+
+    private static JobReport readReport(Json.Tree json) {
+        return new JobReport(
+                json.get("job").text(),
+                JobStatus.valueOf(json.get("status").text()),
+                json.find("error").map(Json.Tree::text).orElse(null),
+                Boolean.parseBoolean(json.get("failed_fast").text()),
+                json.get("tables").items().stream().map(StatusJson::readTable).toList(),
+                Duration.ofMillis(Long.parseLong(json.get("elapsed_ms").text())));
+    }
+
+    private static TableStatus readTable(Json.Tree json) {
+        TablePath path =
+                new TablePath(json.get("schema").text(), json.get("table").text());
+        return new TableStatus(
+                path,
+                TableState.valueOf(json.get("state").text()),
+                Long.parseLong(json.get("rows_written").text()),
+                json.find("failure")
+                        .map(failure -> FailureJson.read(path, failure))
+                        .orElse(null));
+    }
+}
