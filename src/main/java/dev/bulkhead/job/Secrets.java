@@ -1,26 +1,45 @@
 package dev.bulkhead.job;
 
+import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** The values that may appear in no output. */
 public final class Secrets {
 
+    /** A password such as {@code app} or {@code 1234}, which is also part of many harmless words and numbers. */
+    private static final Pattern COMMON = Pattern.compile("[a-z]{1,8}|[0-9]{1,5}|.{1,3}");
+
     private final List<String> values;
 
     public Secrets(Collection<String> values) {
-        this.values = values.stream()
-                .filter(value -> !value.isEmpty())
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
+        this.values =
+                values.stream().filter(value -> !value.isBlank()).distinct().toList();
     }
 
+    /** Hides every secret. One that is a short, common word is hidden only where it stands as a word. */
     public String redact(String text) {
-        String redacted = text;
+        BitSet hidden = new BitSet();
         for (String value : values) {
-            redacted = redacted.replace(value, "***");
+            for (int at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
+                int end = at + value.length();
+                boolean insideWord = isWordPart(text, at - 1) || isWordPart(text, end);
+                if (!insideWord || !COMMON.matcher(value).matches()) {
+                    hidden.set(at, end);
+                }
+            }
         }
-        return redacted;
+        StringBuilder redacted = new StringBuilder();
+        int shown = 0;
+        for (int at = hidden.nextSetBit(0); at >= 0; at = hidden.nextSetBit(shown)) {
+            redacted.append(text, shown, at).append("***");
+            shown = hidden.nextClearBit(at);
+        }
+        return redacted.append(text, shown, text.length()).toString();
+    }
+
+    private static boolean isWordPart(String text, int at) {
+        return at >= 0 && at < text.length() && (Character.isLetterOrDigit(text.charAt(at)) || text.charAt(at) == '_');
     }
 }

@@ -48,11 +48,11 @@ public final class TablePattern {
         }
         parts.add(new Part(name.toString(), Set.copyOf(wildcards)));
         if (quoted) {
-            throw new IllegalArgumentException("a double quote is not closed");
+            throw new IllegalArgumentException("must close its double quote");
         }
         if (parts.size() > 2 || parts.stream().anyMatch(part -> part.name().isEmpty())) {
             throw new IllegalArgumentException(
-                    "write table or schema.table, and put a part that holds a dot in double quotes");
+                    "must be table or schema.table, with a part that holds a dot in double quotes");
         }
         return new TablePattern(text, parts.size() == 2 ? parts.get(0) : null, parts.get(parts.size() - 1));
     }

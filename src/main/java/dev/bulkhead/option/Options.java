@@ -58,7 +58,8 @@ public final class Options {
         return values.containsKey(option.key()) || origins.containsKey(option.key());
     }
 
-    boolean isInvalid(Option<?> option) {
+    /** Whether it was given a value that could not be read. */
+    public boolean isInvalid(Option<?> option) {
         return isGiven(option) && !values.containsKey(option.key());
     }
 

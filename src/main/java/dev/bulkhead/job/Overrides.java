@@ -1,0 +1,61 @@
+package dev.bulkhead.job;
+
+import dev.bulkhead.option.Mistake;
+import dev.bulkhead.option.Origin;
+import dev.bulkhead.option.Value;
+import dev.bulkhead.option.ValueType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Reads the {@code KEY=VALUE} pairs of the command line. */
+final class Overrides {
+
+    private static final Origin ORIGIN = new Origin(0, "--set");
+    private static final Pattern ITEM = Pattern.compile("(?:[^,\"]++|\"[^\"]*+\"?)++");
+
+    private Overrides() {}
+
+    /** One layer for each pair, so that a later one wins. */
+    static List<Value.Mapping> read(List<String> pairs, Consumer<Mistake> mistakes) {
+        List<Value.Mapping> layers = new ArrayList<>();
+        for (String pair : pairs) {
+            int equals = pair.indexOf('=');
+            if (equals < 1) {
+                mistakes.accept(new Mistake(ORIGIN, "write KEY=VALUE, such as parallelism=4"));
+                continue;
+            }
+            String key = pair.substring(0, equals).strip();
+            try {
+                layers.add(layer(key, value(key, pair.substring(equals + 1))));
+            } catch (InvalidJobException e) {
+                e.mistakes().forEach(mistake -> mistakes.accept(new Mistake(ORIGIN, key + ": " + mistake.message())));
+            }
+        }
+        return layers;
+    }
+
+    static Value.Mapping layer(String key, Value value) {
+        return new Value.Mapping(List.of(new Value.Entry(key, value, value.origin())), value.origin());
+    }
+
+    /** Only a list has any syntax, so that no password or SQL needs quoting for YAML's sake. */
+    private static Value value(String key, String text) {
+        if (JobOptions.RULES
+                .find(key)
+                .filter(option -> option.type() instanceof ValueType.ListOf)
+                .isEmpty()) {
+            return new Value.Scalar(text, ORIGIN);
+        }
+        if (text.startsWith("[") || text.startsWith("{")) {
+            return YamlValues.read(text, line -> ORIGIN);
+        }
+        return new Value.Sequence(
+                ITEM.matcher(text)
+                        .results()
+                        .<Value>map(item -> new Value.Scalar(item.group().strip(), ORIGIN))
+                        .toList(),
+                ORIGIN);
+    }
+}

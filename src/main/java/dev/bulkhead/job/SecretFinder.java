@@ -1,0 +1,70 @@
+package dev.bulkhead.job;
+
+import dev.bulkhead.option.Option;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Collects the secrets among a job's values. */
+final class SecretFinder {
+
+    private static final Pattern SECRET_NAME =
+            Pattern.compile("(?i)passw|pwd|passphrase|secret|token|credential|(api|access|private|account)_?key");
+
+    private static final List<Pattern> PARAMETERS = List.of(
+            Pattern.compile("[?&]([\\w.-]++)=([^&]*+)"),
+            Pattern.compile("[;:] *+([\\w.-]++) *+= *+([^;]*+)"),
+            Pattern.compile("[;:] *+([\\w.-]++) *+= *+\\{((?:[^}]++|}})*+)}"),
+            Pattern.compile("[(,]([\\w.-]++)=([^,)]*+)"));
+
+    private static final List<Pattern> LOGINS = List.of(
+            Pattern.compile("^[\\w:+-]*+//[^:/?;]*+:(?![0-9]++[/;,])(.*)@"),
+            Pattern.compile("^jdbc:oracle:\\w++:[^/@]++/\"?(.*?)\"?@(?!.*@)"));
+
+    private final Set<String> found = new HashSet<>();
+
+    void add(String secret) {
+        found.add(secret);
+    }
+
+    /** Looks at the value of an option that is declared secret, or at the entry {@code name} of such a map. */
+    void inspect(Option<?> option, String name, String value) {
+        if (!name.isEmpty()) {
+            addIfSecret(name, value);
+        } else if (option.type().equals(DatabaseUrl.TYPE)) {
+            inspectUrl(value.strip());
+        } else {
+            add(value);
+        }
+    }
+
+    Secrets secrets() {
+        return new Secrets(found);
+    }
+
+    private void inspectUrl(String url) {
+        if (url.length() > DatabaseUrl.MAX_LENGTH) {
+            return;
+        }
+        for (Pattern parameter : PARAMETERS) {
+            parameter.matcher(url).results().forEach(match -> {
+                addIfSecret(match.group(1), match.group(2));
+                addIfSecret(match.group(1), DatabaseUrl.decode(match.group(2)));
+                addIfSecret(match.group(1), DatabaseUrl.decode(match.group(2).replace('+', ' ')));
+            });
+        }
+        for (Pattern login : LOGINS) {
+            login.matcher(url).results().forEach(match -> {
+                add(match.group(1));
+                add(DatabaseUrl.decode(match.group(1)));
+            });
+        }
+    }
+
+    private void addIfSecret(String name, String value) {
+        if (SECRET_NAME.matcher(name).find() && !value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            add(value);
+        }
+    }
+}
