@@ -31,6 +31,7 @@ public final class ConnectionPool implements AutoCloseable {
     private final Opener opener;
     private final Canceller canceller;
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+    private final Deque<Connection> held = new ConcurrentLinkedDeque<>();
 
     public ConnectionPool(Opener opener, Canceller canceller) {
         this.opener = opener;
@@ -40,6 +41,11 @@ public final class ConnectionPool implements AutoCloseable {
     public Lease take() throws SQLException {
         Connection connection = idle.pollFirst();
         return new Lease(connection != null ? connection : opener.open());
+    }
+
+    /** Keeps a connection open, and unused, until the pool closes. */
+    public void hold(Connection connection) {
+        held.add(connection);
     }
 
     /** Runs the work and commits it. */
@@ -69,6 +75,7 @@ public final class ConnectionPool implements AutoCloseable {
         for (Connection connection = idle.pollFirst(); connection != null; connection = idle.pollFirst()) {
             closeQuietly(connection);
         }
+        held.forEach(ConnectionPool::closeQuietly);
     }
 
     public static void closeQuietly(Connection connection) {

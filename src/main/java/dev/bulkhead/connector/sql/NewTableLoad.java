@@ -56,8 +56,9 @@ final class NewTableLoad implements Load {
         }
         design.create(connection, work);
         outlivesRollback = inChunks || !design.isTransactional();
-        if (table.columns().stream()
-                .anyMatch(column -> destination.types().of(column).isPresent())) {
+        if (!design.knowsItsTypes()
+                || table.columns().stream()
+                        .anyMatch(column -> destination.types().of(column).isPresent())) {
             List<TargetColumn> created = dialect.describe(connection, work).columns();
             match = new ColumnMatch(table, created.subList(0, table.columns().size()), dialect, false);
         }

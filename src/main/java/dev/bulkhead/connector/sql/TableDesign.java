@@ -11,6 +11,11 @@ public interface TableDesign {
     /** One for each source column, in order. An overridden type may be a guess: the created table is asked. */
     List<TargetColumn> columns();
 
+    /** Whether the database is sure to create those very types. If not, the created table is asked about all. */
+    default boolean knowsItsTypes() {
+        return true;
+    }
+
     /** Whether DDL is undone by a rollback, and seen by nobody before the commit. */
     boolean isTransactional();
 
