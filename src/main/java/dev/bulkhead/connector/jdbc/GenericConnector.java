@@ -1,0 +1,119 @@
+package dev.bulkhead.connector.jdbc;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.option.OptionRules;
+import dev.bulkhead.option.Options;
+import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Connector;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Any database whose JDBC driver is in {@code plugins/}, by standard SQL. */
+public final class GenericConnector implements Connector {
+    static final String NAME = "jdbc";
+
+    private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w+.-]{1,40}:");
+
+    // Workers connect too, and their threads need not know the plugins.
+    private final ClassLoader plugins = Thread.currentThread().getContextClassLoader();
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith("jdbc:");
+    }
+
+    @Override
+    public boolean isFallback() {
+        return true;
+    }
+
+    @Override
+    public OptionRules sinkOptions() {
+        return OptionRules.of(JdbcEnd.LIFT_FOREIGN_KEYS);
+    }
+
+    @Override
+    public Source source(Address address, Options options, Warnings warnings) throws SQLException {
+        return open(address).asSource();
+    }
+
+    @Override
+    public Sink sink(Address address, Options options, Warnings warnings) throws SQLException {
+        return open(address).asSink(options, warnings);
+    }
+
+    @Override
+    public Connection connect(Address address) throws SQLException {
+        return connect(driverFor(address.url()), address);
+    }
+
+    @Override
+    public Diagnosis diagnose(Exception error) {
+        return Errors.ofStandard(error);
+    }
+
+    private JdbcEnd open(Address address) throws SQLException {
+        Driver driver = driverFor(address.url());
+        return JdbcEnd.open(
+                () -> JdbcEnd.session(connect(driver, address), GenericConnector::tryUtc),
+                connection -> new GenericVendor(connection, address.url()));
+    }
+
+    private static void tryUtc(Connection connection) {
+        try {
+            Sql.execute(connection, "SET TIME ZONE INTERVAL '+00:00' HOUR TO MINUTE");
+        } catch (SQLException unsupported) {
+            // Values carry their own offsets. The session's zone only matters to the user's own SQL.
+        }
+    }
+
+    private static Connection connect(Driver driver, Address address) throws SQLException {
+        Connection connection = driver.connect(address.url(), address.over(Map.of()));
+        if (connection == null) {
+            throw noDriver(address.url());
+        }
+        return connection;
+    }
+
+    private Driver driverFor(String url) throws SQLException {
+        try {
+            for (Driver driver : ServiceLoader.load(Driver.class, plugins)) {
+                if (driver.acceptsURL(url)) {
+                    return driver;
+                }
+            }
+        } catch (ServiceConfigurationError | LinkageError broken) {
+            throw new Refusal(
+                    Scope.SHARED,
+                    "a JDBC driver cannot be loaded: " + broken.getMessage(),
+                    "Remove its jar from the plugins/ folder, or add the jars that it needs",
+                    broken);
+        }
+        throw noDriver(url);
+    }
+
+    private static Refusal noDriver(String url) {
+        Matcher scheme = SCHEME.matcher(url);
+        return new Refusal(
+                Scope.SHARED,
+                "no JDBC driver accepts " + (scheme.lookingAt() ? "this " + scheme.group() + " URL" : "this URL"),
+                "Put the driver's jar into the plugins/ folder, or correct the URL");
+    }
+}

@@ -1,0 +1,127 @@
+package dev.bulkhead.connector.jdbc;
+
+import dev.bulkhead.connector.sql.ExistingTable;
+import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.Occupant;
+import dev.bulkhead.connector.sql.RowWriter;
+import dev.bulkhead.connector.sql.SinkDialect;
+import dev.bulkhead.connector.sql.TableDesign;
+import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.ForeignKey;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The SQL of both connectors' sinks. */
+final class JdbcDialect implements SinkDialect {
+    private final SinkContext sink;
+    private final TargetNames targetNames;
+    private final Set<TablePath> taken = new HashSet<>();
+
+    JdbcDialect(SinkContext sink, TargetNames targetNames) {
+        this.sink = sink;
+        this.targetNames = targetNames;
+    }
+
+    @Override
+    public String name() {
+        return sink.vendor().name();
+    }
+
+    @Override
+    public Identifiers identifiers() {
+        return sink.names();
+    }
+
+    @Override
+    public TablePath fit(TablePath wanted) {
+        return targetNames.fit(wanted);
+    }
+
+    @Override
+    public Map<TablePath, Occupant> inspect(Connection connection, List<Destination> destinations) throws SQLException {
+        Map<TablePath, String> relations = sink.catalog().relations(connection);
+        Map<TablePath, Occupant> occupants = new HashMap<>();
+        List<Destination> existing = new ArrayList<>();
+        for (Destination destination : destinations) {
+            TablePath target = destination.target();
+            String kind = relations.get(target);
+            if (Catalog.TABLE.equals(kind)) {
+                existing.add(destination);
+                taken.add(target);
+                occupants.put(target, new Occupant.Table(describe(connection, target)));
+            } else if (kind != null) {
+                occupants.put(target, new Occupant.Other(kind));
+            }
+        }
+        sink.lifted().plan(connection, existing);
+        return occupants;
+    }
+
+    @Override
+    public ExistingTable describe(Connection connection, TablePath table) throws SQLException {
+        return new JdbcTable(sink, connection, table);
+    }
+
+    @Override
+    public TableDesign design(TableSchema table, Destination destination) {
+        return new JdbcDesign(sink, table, destination, taken.contains(destination.target()));
+    }
+
+    @Override
+    public boolean passes(RowFormat format, List<Column> columns, List<String> key, boolean created) {
+        return format.equals(H2Vendor.WITH_OFFSETS);
+    }
+
+    @Override
+    public RowWriter writer(Connection connection, WritePlan plan) throws SQLException {
+        return new JdbcWriter(connection, sink.vendor(), sink.names(), plan);
+    }
+
+    @Override
+    public void drop(Connection connection, TablePath table) throws SQLException {
+        sink.ddl().drop(connection, table);
+    }
+
+    @Override
+    public void addForeignKey(Connection connection, TablePath table, ForeignKey key) throws SQLException {
+        sink.ddl()
+                .runNamed(
+                        connection,
+                        table,
+                        key.name(),
+                        name -> identifiers()
+                                .addForeignKey(
+                                        table,
+                                        new ForeignKey(
+                                                name,
+                                                key.columns(),
+                                                key.parent(),
+                                                key.parentColumns(),
+                                                key.matchFull()
+                                                        && !sink.vendor().isH2(),
+                                                key.onUpdate(),
+                                                key.onDelete(),
+                                                "")));
+        if (!key.deferral().isEmpty() || (key.matchFull() && sink.vendor().isH2())) {
+            sink.warnings()
+                    .warn("Left out: DEFERRABLE and MATCH FULL of foreign key " + key.name() + " of " + table
+                            + " (it is checked at once, column by column).");
+        }
+    }
+
+    @Override
+    public void restoreConstraints(Connection connection) throws SQLException {
+        sink.lifted().restore(connection);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.bulkhead.connector.jdbc;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.SqlSink;
+import dev.bulkhead.option.Option;
+import dev.bulkhead.option.Options;
+import dev.bulkhead.plugin.End;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Objects;
+import java.util.Set;
+
+/** An open end of either connector, before it is made a source or a sink. */
+record JdbcEnd(ConnectionPool pool, Vendor vendor, Catalog catalog, End.Server server) {
+    static final Option<Boolean> LIFT_FOREIGN_KEYS = Option.flag(
+            "lift_foreign_keys",
+            true,
+            "Whether foreign keys of existing targets may be dropped for the load and restored after it.");
+
+    private static final int ASSUMED_CONNECTIONS = 100;
+
+    interface VendorChoice {
+        Vendor of(Connection connection) throws SQLException;
+    }
+
+    static JdbcEnd open(ConnectionPool.Opener opener, VendorChoice choice) throws SQLException {
+        Connection first = opener.open();
+        try {
+            Vendor vendor = choice.of(first);
+            Catalog catalog = new Catalog(first);
+            Set<String> identities = vendor.identities(first);
+            int limit = first.getMetaData().getMaxConnections();
+            End.Server server = new End.Server(
+                    Collections.min(identities),
+                    identities,
+                    Objects.requireNonNullElse(first.getCatalog(), ""),
+                    catalog.defaultSchema(),
+                    limit > 0 ? limit : ASSUMED_CONNECTIONS);
+            first.rollback();
+            ConnectionPool pool = new ConnectionPool(opener, vendor::cancel);
+            // An in-memory database goes with its last connection, and a cancelled worker closes its own.
+            pool.hold(first);
+            return new JdbcEnd(pool, vendor, catalog, server);
+        } catch (SQLException | RuntimeException failure) {
+            ConnectionPool.closeQuietly(first);
+            throw failure;
+        }
+    }
+
+    /** Opens a connection that does not commit by itself, and closes it again if it cannot be set up. */
+    static Connection session(Connection connection, ConnectionPool.Work setUp) throws SQLException {
+        try {
+            setUp.run(connection);
+            connection.setAutoCommit(false);
+            return connection;
+        } catch (SQLException failure) {
+            ConnectionPool.closeQuietly(connection);
+            throw failure;
+        }
+    }
+
+    Source asSource() {
+        return new JdbcSource(this);
+    }
+
+    Sink asSink(Options options, Warnings warnings) throws SQLException {
+        try (ConnectionPool.Lease lease = pool.take()) {
+            TargetNames names = new TargetNames(lease.connection(), catalog);
+            SinkContext sink = new SinkContext(vendor, catalog, warnings, options.get(LIFT_FOREIGN_KEYS));
+            return new SqlSink(pool, new JdbcDialect(sink, names), server, warnings);
+        } catch (SQLException failure) {
+            pool.close();
+            throw failure;
+        }
+    }
+}

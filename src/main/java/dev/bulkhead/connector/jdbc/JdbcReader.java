@@ -1,0 +1,199 @@
+package dev.bulkhead.connector.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.DataType;
+import dev.bulkhead.model.Kind;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowEncoder;
+import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.Selection;
+import dev.bulkhead.plugin.TableReader;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table as one chunk, through a cursor. */
+final class JdbcReader implements TableReader {
+    private static final int MOST_FETCHED = 1000;
+    /** Where a row may be of any size, the rows so far say little about the next ones. */
+    private static final int MOST_FETCHED_UNBOUNDED = 32;
+
+    private final Vendor vendor;
+    private final Identifiers names;
+    private final ConnectionPool.Lease lease;
+    private final Selection selection;
+    private final TableSchema whole;
+    private final TableSchema schema;
+    private final Statement statement;
+    private @Nullable Cursor cursor;
+
+    JdbcReader(JdbcEnd end, ConnectionPool.Lease lease, Vendor.Schemas schemas, Selection selection)
+            throws SQLException {
+        this.vendor = end.vendor();
+        this.names = end.catalog().names();
+        this.lease = lease;
+        this.selection = selection;
+        this.whole = selection.query().isPresent() ? describeQuery() : describeTable(schemas);
+        this.schema = selection.narrow(whole);
+        this.statement = Sql.plain(lease.connection());
+    }
+
+    private TableSchema describeTable(Vendor.Schemas schemas) throws SQLException {
+        vendor.requireUnlocked(lease.connection(), from());
+        // Shows a missing right or a faulty condition before anything happens to the target.
+        Sql.query(lease.connection(), "SELECT 1 FROM " + from() + " WHERE 1 = 0" + condition(" AND "), row -> {});
+        return schemas.of(lease.connection(), selection.path());
+    }
+
+    private TableSchema describeQuery() throws SQLException {
+        List<Column> columns = new ArrayList<>();
+        try (Statement probe = Sql.plain(lease.connection());
+                ResultSet empty = probe.executeQuery("SELECT * FROM " + from() + " WHERE 1 = 0" + condition(" AND "))) {
+            for (int column = 1; column <= empty.getMetaData().getColumnCount(); column++) {
+                columns.add(vendor.column(empty, column));
+            }
+        }
+        return TableSchema.of(selection.path(), vendor.name(), columns);
+    }
+
+    private Optional<String> query() {
+        return selection.query().map(query -> query.strip().replaceFirst(";$", ""));
+    }
+
+    /** A line ends after the user's SQL, which may end in a comment. */
+    private String from() {
+        return query().map(query -> "(" + query + "\n) q").orElseGet(() -> names.quote(selection.path()));
+    }
+
+    private String condition(String keyword) {
+        return selection.where().map(where -> keyword + "(" + where + "\n)").orElse("");
+    }
+
+    @Override
+    public TableSchema schema() {
+        return schema;
+    }
+
+    @Override
+    public List<Chunk> split(long chunkBytes) {
+        return List.of(Chunk.WHOLE);
+    }
+
+    @Override
+    public void start(Chunk chunk, RowLayout layout) throws SQLException {
+        List<String> wanted = layout.columns().stream().map(Column::name).toList();
+        // A query runs as it is where it can: H2 would gather all rows of a subquery first.
+        Optional<String> bare = query().filter(query -> selection.where().isEmpty());
+        statement.setFetchSize(1);
+        ResultSet rows = statement.executeQuery(
+                bare.orElseGet(() -> "SELECT " + names.list(wanted) + " FROM " + from() + condition(" WHERE ")));
+        cursor = new Cursor(rows, layout, bare.isPresent() ? whole.columnNames() : wanted);
+    }
+
+    @Override
+    public boolean fill(Batch batch) throws SQLException {
+        return requireNonNull(cursor).fill(batch);
+    }
+
+    @Override
+    public void cancel() {
+        lease.spoil();
+        try {
+            statement.cancel();
+        } catch (SQLException unsupported) {
+            lease.cancel();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (lease) {
+            try {
+                statement.close();
+            } catch (SQLException broken) {
+                lease.spoil();
+            }
+        }
+    }
+
+    private final class Cursor {
+        private final ResultSet rows;
+        private final List<String> selected;
+        private final int[] positions;
+        private final List<ColumnReader> readers;
+        private final int mostFetched;
+        private int widestRow;
+
+        Cursor(ResultSet rows, RowLayout layout, List<String> selected) {
+            this.rows = rows;
+            this.selected = selected;
+            positions = layout.columns().stream()
+                    .mapToInt(column -> selected.indexOf(column.name()) + 1)
+                    .toArray();
+            readers = layout.columns().stream()
+                    .map(column -> vendor.reader(column.type().kind(), layout.format()))
+                    .toList();
+            mostFetched = layout.columns().stream().anyMatch(column -> isUnbounded(column.type()))
+                    ? MOST_FETCHED_UNBOUNDED
+                    : MOST_FETCHED;
+        }
+
+        private static boolean isUnbounded(DataType type) {
+            Kind kind = type.kind();
+            return (kind.isText() || kind.isBytes() || kind == Kind.JSON || kind == Kind.OTHER)
+                    && (type.size() == 0 || type.size() > Short.MAX_VALUE);
+        }
+
+        boolean fill(Batch batch) throws SQLException {
+            RowEncoder out = new RowEncoder(batch);
+            while (!batch.isFull()) {
+                if (!rows.next()) {
+                    return false;
+                }
+                int start = batch.length();
+                for (int column = 0; column < positions.length; column++) {
+                    read(column, out);
+                }
+                out.endRow();
+                if (batch.length() - start > 2 * widestRow) {
+                    widestRow = batch.length() - start;
+                    rows.setFetchSize(Math.max(1, Math.min(mostFetched, Batch.MAX_BYTES / widestRow)));
+                }
+            }
+            return true;
+        }
+
+        private void read(int column, RowEncoder out) throws SQLException {
+            try {
+                readers.get(column).read(rows, positions[column], out);
+            } catch (IllegalArgumentException unreadable) {
+                StringJoiner row = new StringJoiner(", ");
+                boolean keyed = !schema.key().isEmpty() && selected.containsAll(schema.key());
+                for (String name : keyed ? schema.key() : selected.subList(0, 1)) {
+                    row.add(name + "="
+                            + WritePlan.abbreviate(String.valueOf(rows.getString(selected.indexOf(name) + 1))));
+                }
+                throw new Refusal(
+                        Scope.ROW,
+                        "column " + selected.get(positions[column] - 1) + " of the row with " + row + ": "
+                                + unreadable.getMessage(),
+                        "Fix the row at the source, or leave the column out with columns");
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+package dev.bulkhead.connector.jdbc;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.RowWriter;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Kind;
+import dev.bulkhead.model.RowCursor;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows with prepared statements: inserts in batches, upserts one by one. */
+final class JdbcWriter implements RowWriter {
+    private static final int BATCH_ROWS = 256;
+
+    private final Connection connection;
+    private final Identifiers names;
+    private final WritePlan plan;
+    private final List<ColumnBinder> binders = new ArrayList<>();
+    private final List<PreparedStatement> statements = new ArrayList<>();
+    private final int[] sqlTypes;
+    private final boolean[] refusesNull;
+    private final int[] all;
+    private final int[] key;
+    private final int[] othersThenKey;
+    private final boolean overriding;
+    /** A driver goes on with a batch after a failure, and so would wait for a table's lock once for each row. */
+    private int batchRows = 1;
+
+    private @Nullable PreparedStatement insert;
+    private @Nullable PreparedStatement lookUp;
+    private @Nullable PreparedStatement update;
+
+    JdbcWriter(Connection connection, Vendor vendor, Identifiers names, WritePlan plan) throws SQLException {
+        this.connection = connection;
+        this.names = names;
+        this.plan = plan;
+        List<String> columns = plan.columnNames();
+        all = IntStream.range(0, columns.size()).toArray();
+        key = plan.key().stream().mapToInt(columns::indexOf).toArray();
+        othersThenKey = IntStream.concat(
+                        Arrays.stream(all).filter(column -> !plan.key().contains(columns.get(column))),
+                        Arrays.stream(key))
+                .toArray();
+        sqlTypes = new int[all.length];
+        refusesNull = new boolean[all.length];
+        try (Statement statement = Sql.plain(connection);
+                ResultSet probe = statement.executeQuery(
+                        "SELECT " + names.list(columns) + " FROM " + names.quote(plan.table()) + " WHERE 1 = 0")) {
+            ResultSetMetaData meta = probe.getMetaData();
+            for (int column : all) {
+                sqlTypes[column] = meta.getColumnType(column + 1);
+                // Some databases take NULL in an identity column as a request for the next number.
+                refusesNull[column] = meta.isNullable(column + 1) == ResultSetMetaData.columnNoNulls
+                        || meta.isAutoIncrement(column + 1);
+                binders.add(
+                        sqlTypes[column] == Types.TINYINT && meta.isSigned(column + 1)
+                                ? ColumnBinder.whole(Byte.MIN_VALUE, Byte.MAX_VALUE)
+                                : vendor.binder(plan.columns().get(column), plan.format(), probe, column + 1));
+            }
+        }
+        overriding = vendor.isH2();
+    }
+
+    @Override
+    public void write(Batch batch) throws SQLException {
+        RowCursor row = new RowCursor(batch, all.length);
+        if (plan.mode() == WritePlan.Mode.UPSERT) {
+            while (row.next()) {
+                upsert(row);
+            }
+            return;
+        }
+        int sent = 0;
+        int added = 0;
+        while (row.next()) {
+            bind(insert(), all, row).addBatch();
+            added++;
+            if (added - sent == batchRows || added == batch.rows()) {
+                send(batch, sent, added - sent);
+                sent = added;
+            }
+        }
+    }
+
+    private void send(Batch batch, int before, int count) throws SQLException {
+        try {
+            insert().executeBatch();
+            batchRows = BATCH_ROWS;
+        } catch (BatchUpdateException refused) {
+            SQLException cause = Objects.requireNonNullElse(refused.getNextException(), refused);
+            int[] outcomes = Objects.requireNonNullElse(refused.getUpdateCounts(), new int[0]);
+            int fine = (int) Arrays.stream(outcomes)
+                    .takeWhile(outcome -> outcome != Statement.EXECUTE_FAILED)
+                    .count();
+            RowCursor row = new RowCursor(batch, all.length);
+            if (fine < count && row.skip(before + fine + 1L)) {
+                refuseIfAboutData(row, cause);
+            }
+            throw cause;
+        }
+    }
+
+    private void upsert(RowCursor row) throws SQLException {
+        try {
+            if (!isPresent(row)) {
+                bind(insert(), all, row).executeUpdate();
+            } else if (key.length < all.length) {
+                if (update == null) {
+                    int[] others = Arrays.copyOf(othersThenKey, all.length - key.length);
+                    update = prepare("UPDATE " + names.quote(plan.table()) + " SET " + equalities(others, ", ")
+                            + " WHERE " + equalities(key, " AND "));
+                }
+                bind(update, othersThenKey, row).executeUpdate();
+            }
+        } catch (SQLException refused) {
+            refuseIfAboutData(row, refused);
+            throw refused;
+        }
+    }
+
+    private boolean isPresent(RowCursor row) throws SQLException {
+        if (lookUp == null) {
+            lookUp = prepare("SELECT " + names.list(plan.key()) + " FROM " + names.quote(plan.table()) + " WHERE "
+                    + equalities(key, " AND "));
+        }
+        for (int column : key) {
+            if (row.isNull(column)) {
+                throw plan.refuse(row, plan.columns().get(column).name(), "a key cannot be NULL", null);
+            }
+        }
+        boolean present = false;
+        try (ResultSet found = bind(lookUp, key, row).executeQuery()) {
+            while (found.next()) {
+                present = true;
+                for (int part = 0; part < key.length; part++) {
+                    Kind kind = plan.columns().get(key[part]).type().kind();
+                    if (kind.isText()) {
+                        requireSame(kind, row.text(key[part]), found.getString(part + 1));
+                    }
+                }
+            }
+        }
+        return present;
+    }
+
+    private static void requireSame(Kind kind, String incoming, String present) {
+        boolean same = kind == Kind.CHAR
+                ? ColumnBinder.unpadded(incoming).equals(ColumnBinder.unpadded(present))
+                : incoming.equals(present);
+        if (!same) {
+            throw WritePlan.mergedKeys(incoming, present);
+        }
+    }
+
+    private PreparedStatement bind(PreparedStatement statement, int[] columns, RowCursor row) throws SQLException {
+        for (int at = 0; at < columns.length; at++) {
+            int column = columns[at];
+            try {
+                if (!row.isNull(column)) {
+                    binders.get(column).bind(statement, at + 1, row, column);
+                } else if (refusesNull[column]) {
+                    throw new IllegalArgumentException("the value is NULL, which the target does not allow");
+                } else {
+                    statement.setNull(at + 1, sqlTypes[column]);
+                }
+            } catch (IllegalArgumentException | SQLException misfit) {
+                if (misfit instanceof SQLException failure && Errors.mayPass(failure)) {
+                    throw failure;
+                }
+                throw plan.refuse(
+                        row,
+                        plan.columns().get(column).name(),
+                        Errors.message(misfit),
+                        misfit instanceof SQLException ? misfit : null);
+            }
+        }
+        return statement;
+    }
+
+    private void refuseIfAboutData(RowCursor row, SQLException error) {
+        if (Errors.isAboutData(error)) {
+            throw plan.refuse(row, null, Errors.message(error), error);
+        }
+    }
+
+    private PreparedStatement insert() throws SQLException {
+        if (insert == null) {
+            insert = Inserts.prepare(
+                    connection,
+                    overriding,
+                    "INSERT INTO " + names.quote(plan.table()) + " (" + names.list(plan.columnNames()) + ")",
+                    "VALUES (" + String.join(", ", Collections.nCopies(all.length, "?")) + ")");
+            statements.add(insert);
+        }
+        return insert;
+    }
+
+    private String equalities(int[] columns, String separator) {
+        return Arrays.stream(columns)
+                .mapToObj(column -> names.quote(plan.columns().get(column).name()) + " = ?")
+                .collect(joining(separator));
+    }
+
+    private PreparedStatement prepare(String sql) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        statements.add(statement);
+        return statement;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (PreparedStatement statement : statements) {
+            statement.close();
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.bulkhead.connector.jdbc;
+
+import dev.bulkhead.model.DataType;
+
+/** A type as DDL spells it, and what it holds. */
+record SqlType(String sql, DataType type) {
+    /** Sizes from here on only say that a type has no limit worth keeping. */
+    static final int UNLIMITED = 1_000_000_000;
+
+    static int limit(long size) {
+        return size <= 0 || size >= UNLIMITED ? 0 : (int) size;
+    }
+}
