@@ -34,6 +34,10 @@ public sealed interface Generator {
             SHARED_SEQUENCE
         }
 
+        public boolean isIdentity() {
+            return style == Style.IDENTITY_ALWAYS || style == Style.IDENTITY_BY_DEFAULT;
+        }
+
         public static Counter autoIncrement(OptionalLong last) {
             return new Counter(Style.IDENTITY_BY_DEFAULT, null, "", last);
         }

@@ -55,6 +55,21 @@ public record TableSchema(
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }
 
+    /** This table, offered in a format of its connector's own as well. */
+    public TableSchema readableAs(RowFormat format) {
+        return new TableSchema(
+                path,
+                dialect,
+                columns,
+                primaryKey,
+                indexes,
+                foreignKeys,
+                checks,
+                prerequisites,
+                omissions,
+                Optional.of(format));
+    }
+
     /** This table reduced to some of its columns. What rests on the others is dropped, and noted as an omission. */
     public TableSchema keeping(List<Column> kept) {
         Set<String> names = kept.stream().map(Column::name).collect(Collectors.toSet());

@@ -20,6 +20,11 @@ public interface Connector {
         return false;
     }
 
+    /** Whether tables keep their schemas between two ends of this kind, rather than going to the default one. */
+    default boolean keepsSchemas() {
+        return false;
+    }
+
     /** The keys that it adds under {@code source}. */
     default OptionRules sourceOptions() {
         return OptionRules.NONE;

@@ -95,7 +95,9 @@ final class ColumnMatch {
             String from = pair.source().nativeType();
             String to = pair.target().nativeType();
             Kind kind = pair.target().type().kind();
-            if ((kind == Kind.OTHER || kind == Kind.JSON) && !from.equalsIgnoreCase(to)) {
+            if ((kind == Kind.OTHER || kind == Kind.JSON)
+                    && !from.equalsIgnoreCase(to)
+                    && !(pair.source().type().kind() == Kind.DURATION && to.equals("interval"))) {
                 warnings.warn(
                         table.path(),
                         "Column " + pair.source().name() + " goes from " + from + " to " + to

@@ -106,6 +106,16 @@ public final class ConnectionPool implements AutoCloseable {
             spoiled = true;
         }
 
+        /** Hangs up at once, in the middle of a statement that the caller no longer wants the result of. */
+        public void abandon() {
+            spoil();
+            try {
+                connection.abort(Runnable::run);
+            } catch (SQLException alreadyBroken) {
+                // Which is all that was wanted.
+            }
+        }
+
         /** Interrupts the connection, unless it is already someone else's. */
         public synchronized void cancel() {
             if (!returned) {

@@ -54,6 +54,7 @@ final class NewTableLoad implements Load {
         if (staged || outlivesRollback) {
             dialect.drop(connection, work);
         }
+        List<TargetColumn> planned = design.columns();
         design.create(connection, work);
         outlivesRollback = inChunks || !design.isTransactional();
         if (!design.knowsItsTypes()
@@ -61,6 +62,8 @@ final class NewTableLoad implements Load {
                         .anyMatch(column -> destination.types().of(column).isPresent())) {
             List<TargetColumn> created = dialect.describe(connection, work).columns();
             match = new ColumnMatch(table, created.subList(0, table.columns().size()), dialect, false);
+        } else if (!design.columns().equals(planned)) {
+            match = new ColumnMatch(table, design.columns(), dialect, true);
         }
     }
 

@@ -8,7 +8,7 @@ import java.util.List;
 /** How a target is created: bare at first, so that it fills fast, and with all the rest once the rows are in. */
 public interface TableDesign {
 
-    /** One for each source column, in order. An overridden type may be a guess: the created table is asked. */
+    /** One for each source column, in order. An overridden type may be a guess, and creating the table may change them. */
     List<TargetColumn> columns();
 
     /** Whether the database is sure to create those very types. If not, the created table is asked about all. */

@@ -1,0 +1,80 @@
+# One exchange is one run. However it ends, the sink gets its constraints back and the summary is written.
+- route:
+    id: job
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: direct:job-failed
+    from:
+      uri: direct:job
+      steps:
+        - onCompletion:
+            steps:
+              - process:
+                  ref: release
+              - process:
+                  ref: summarize
+              - process:
+                  ref: exportMetrics
+              - filter:
+                  ref: hasSummaryTable
+                  steps:
+                    - to: direct:summary-table
+        - process:
+            ref: discover
+        - process:
+            ref: copyTables
+
+# A shared failure, from any route: the job ends, and no table is blamed.
+- route:
+    id: job-failed
+    from:
+      uri: direct:job-failed
+      steps:
+        - process:
+            ref: fail
+
+- route:
+    id: slow-tables
+    from:
+      uri: timer:slow-tables?period=250
+      steps:
+        - process:
+            ref: sweep
+
+- route:
+    id: summary-table
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: direct:summary-table-failed
+    from:
+      uri: direct:summary-table
+      steps:
+        - doTry:
+            steps:
+              - process:
+                  ref: probeSummaryTable
+              - to: jdbc:summary
+              - doCatch:
+                  exception:
+                    - java.sql.SQLException
+                  steps:
+                    - process:
+                        ref: createSummaryTable
+                    - to: jdbc:summary
+        - process:
+            ref: summaryRows
+        - split:
+            simple: ${body}
+            stopOnException: true
+            steps:
+              - process:
+                  ref: insertSummaryRow
+              - to: jdbc:summary?useHeadersAsParameters=true
+
+- route:
+    id: summary-table-failed
+    from:
+      uri: direct:summary-table-failed
+      steps:
+        - process:
+            ref: warnOfSummaryTable

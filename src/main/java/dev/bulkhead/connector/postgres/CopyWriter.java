@@ -1,0 +1,118 @@
+package dev.bulkhead.connector.postgres;
+
+import dev.bulkhead.connector.sql.RowWriter;
+import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowCursor;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Sends each batch as one {@code COPY}, so that the row which the server refuses is still at hand. */
+final class CopyWriter implements RowWriter {
+
+    private static final int MESSAGE_BYTES = 64 << 10;
+    private static final Pattern LINE = Pattern.compile("\\D*(\\d+)");
+
+    private final Connection connection;
+    private final WritePlan plan;
+    private final TablePath table;
+    private final boolean binary;
+    private final String statement;
+
+    CopyWriter(Connection connection, WritePlan plan, TablePath table) {
+        this.connection = connection;
+        this.plan = plan;
+        this.table = table;
+        this.binary = plan.format().equals(PostgresConnector.BINARY);
+        this.statement = "COPY " + Pg.quote(table) + Pg.columnList(plan.columnNames()) + " FROM STDIN"
+                + (binary ? " (FORMAT binary)" : "");
+    }
+
+    @Override
+    public void write(Batch batch) throws SQLException {
+        CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
+        try {
+            if (binary) {
+                copy.writeToCopy(BinaryRows.header(), 0, BinaryRows.HEADER_BYTES);
+            }
+            for (int sent = 0; sent < batch.length(); sent += MESSAGE_BYTES) {
+                copy.writeToCopy(batch.bytes(), sent, Math.min(MESSAGE_BYTES, batch.length() - sent));
+            }
+            if (binary) {
+                copy.writeToCopy(BinaryRows.trailer(), 0, 2);
+            }
+            copy.endCopy();
+        } catch (SQLException failure) {
+            if (copy.isActive()) {
+                // The driver would wait for this COPY to end before it ran anything else, a rollback included.
+                connection.abort(Runnable::run);
+            }
+            Optional<Refusal> named =
+                    PgErrors.diagnose(failure).scope() == Scope.ROW ? nameTheRow(batch, failure) : Optional.empty();
+            if (named.isPresent()) {
+                throw named.get();
+            }
+            throw failure;
+        }
+    }
+
+    /** The error's context gives the line and often the column, in the server's language but always in that order. */
+    private Optional<Refusal> nameTheRow(Batch batch, SQLException failure) {
+        Optional<ServerErrorMessage> server = PgErrors.server(failure);
+        String context = server.map(ServerErrorMessage::getWhere).orElse("");
+        String start = "COPY " + table.table();
+        int at = context.indexOf(start);
+        Matcher line = LINE.matcher(context)
+                .region(Math.min(context.length(), Math.max(0, at) + start.length()), context.length());
+        if (at < 0 || !line.lookingAt() || Long.parseLong(line.group(1)) > batch.rows()) {
+            return Optional.empty();
+        }
+        long row = Long.parseLong(line.group(1));
+        String column =
+                server.map(ServerErrorMessage::getColumn).orElseGet(() -> columnIn(context.substring(line.end())));
+        // For a constraint on the row, the detail would only repeat all its values.
+        String reason = Set.of("23502", "23514").contains(PgErrors.state(failure))
+                ? String.valueOf(server.orElseThrow().getMessage())
+                : PgErrors.message(failure);
+        if (binary) {
+            return Optional.of(
+                    plan.refuse(BinaryRows.values(batch, row, plan.columns())::get, column, reason, failure));
+        }
+        RowCursor cursor = new RowCursor(batch, plan.columns().size());
+        return cursor.skip(row)
+                ? Optional.of(plan.refuse(cursor, column != null ? column : columnWithNul(cursor), reason, failure))
+                : Optional.empty();
+    }
+
+    private @Nullable String columnIn(String rest) {
+        if (!rest.startsWith(",")) {
+            return null;
+        }
+        String words = rest.substring(rest.indexOf(' ', 2) + 1);
+        return plan.columnNames().stream()
+                .filter(name -> words.equals(name) || words.startsWith(name + ":") || words.startsWith(name + " :"))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The server refuses a NUL before it has split the line, and so names no column. */
+    private @Nullable String columnWithNul(RowCursor row) {
+        return IntStream.range(0, plan.columns().size())
+                .filter(column -> !row.isNull(column) && row.text(column).indexOf('\0') >= 0)
+                .mapToObj(column -> plan.columns().get(column).name())
+                .findFirst()
+                .orElse(null);
+    }
+}

@@ -1,0 +1,155 @@
+package dev.bulkhead.connector.postgres;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Prerequisite;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What tables share at the sink: schemas, extensions, collations and types. Each is created once, and committed at once. */
+final class Foundations {
+
+    private static final Pattern QUALIFIED = Pattern.compile("(?:\\w+|\"[^\"]+\")\\.(\\w+)(.*)");
+
+    private final Warnings warnings;
+    private final Map<String, Boolean> schemas = new ConcurrentHashMap<>();
+    private final Map<String, String> extensionTypes = new ConcurrentHashMap<>();
+    private final Set<String> collations = ConcurrentHashMap.newKeySet();
+    private final Set<Prerequisite> present = ConcurrentHashMap.newKeySet();
+    private volatile boolean canCreateSchemas;
+
+    Foundations(Warnings warnings) {
+        this.warnings = warnings;
+    }
+
+    void read(Connection connection) throws SQLException {
+        Sql.query(connection, """
+                SELECT 's', nspname::text, has_schema_privilege(oid, 'CREATE')::text FROM pg_namespace
+                UNION ALL SELECT 'e', typname, typnamespace::regnamespace::text FROM pg_type
+                          WHERE oid IN (SELECT objid FROM pg_depend WHERE classid = 'pg_type'::regclass AND deptype = 'e')
+                UNION ALL SELECT 'c', format('%s.%I', collnamespace::regnamespace, collname), '' FROM pg_collation
+                UNION ALL SELECT 'd', '', has_database_privilege(current_database(), 'CREATE')::text""", row -> {
+            switch (row.getString(1)) {
+                case "s" -> schemas.put(row.getString(2), row.getBoolean(3));
+                case "e" -> extensionTypes.put(row.getString(2), row.getString(3));
+                case "c" -> collations.add(row.getString(2));
+                default -> canCreateSchemas = row.getBoolean(3);
+            }
+        });
+    }
+
+    /** Whether a column of the table can have the collation: the sink has it, or it will be created. */
+    boolean offersCollation(String collation) {
+        return collations.contains(collation) || !collation.startsWith("pg_catalog.");
+    }
+
+    /** A source's type as the sink names it, which differs if its extension is installed in another schema. */
+    String relocate(String type, List<Prerequisite> prerequisites) {
+        Matcher parts = QUALIFIED.matcher(type);
+        if (!parts.matches()
+                || prerequisites.stream().noneMatch(needed -> needed.sort() == Prerequisite.Sort.EXTENSION)) {
+            return type;
+        }
+        String name = parts.group(1);
+        boolean own = prerequisites.stream()
+                .anyMatch(needed -> needed.sort() == Prerequisite.Sort.TYPE
+                        && needed.name().table().equals(name));
+        String schema = own ? null : extensionTypes.get(name);
+        return schema == null ? type : schema + "." + name + parts.group(2);
+    }
+
+    void check(Connection connection, String schema, List<Prerequisite> prerequisites) throws SQLException {
+        if (!schemas.getOrDefault(schema, canCreateSchemas)) {
+            throw Refusal.ofTable(
+                    "this user may not create " + (schemas.containsKey(schema) ? "tables in " : "") + "the schema "
+                            + schema + " at the sink",
+                    "Grant CREATE on the " + (schemas.containsKey(schema) ? "schema" : "database")
+                            + ", or choose another with sink.schema");
+        }
+        for (Prerequisite needed : prerequisites) {
+            if (needed.sort() == Prerequisite.Sort.EXTENSION
+                    && Sql.strings(
+                                    connection,
+                                    "SELECT name FROM pg_available_extensions WHERE name = "
+                                            + Pg.literal(needed.name().table()))
+                            .isEmpty()) {
+                throw missingExtension(needed, "the server does not have it", null);
+            }
+        }
+    }
+
+    /** Commits whatever it creates, so it comes first in a transaction. */
+    void provide(Connection connection, Set<String> wantedSchemas, List<Prerequisite> prerequisites)
+            throws SQLException {
+        if (schemas.keySet().containsAll(wantedSchemas) && present.containsAll(prerequisites)) {
+            return;
+        }
+        synchronized (this) {
+            for (String schema : wantedSchemas) {
+                provideSchema(connection, schema);
+            }
+            for (Prerequisite needed : prerequisites) {
+                if (!present.contains(needed) && !exists(connection, needed)) {
+                    provideSchema(connection, needed.name().schema());
+                    create(connection, needed);
+                }
+                present.add(needed);
+            }
+        }
+    }
+
+    private void provideSchema(Connection connection, String schema) throws SQLException {
+        if (!schemas.containsKey(schema)) {
+            Sql.execute(connection, "CREATE SCHEMA IF NOT EXISTS " + Pg.quote(schema));
+            connection.commit();
+            schemas.put(schema, true);
+        }
+    }
+
+    private static boolean exists(Connection connection, Prerequisite needed) throws SQLException {
+        String name = Pg.literal(needed.name().table());
+        String schema = "(SELECT oid FROM pg_namespace WHERE nspname = "
+                + Pg.literal(needed.name().schema()) + ")";
+        String query =
+                switch (needed.sort()) {
+                    case EXTENSION -> "SELECT 1 FROM pg_extension WHERE extname = " + name;
+                    case COLLATION ->
+                        "SELECT 1 FROM pg_collation WHERE collname = " + name + " AND collnamespace = " + schema;
+                    case TYPE -> "SELECT 1 FROM pg_type WHERE typname = " + name + " AND typnamespace = " + schema;
+                };
+        return !Sql.strings(connection, query).isEmpty();
+    }
+
+    private void create(Connection connection, Prerequisite needed) throws SQLException {
+        Script script = new Script().must(needed.create());
+        needed.refinements().forEach(sql -> script.may(sql, "a check or default of the type " + needed.name()));
+        try {
+            script.run(connection, warnings::warn);
+        } catch (SQLException failure) {
+            if (needed.sort() == Prerequisite.Sort.EXTENSION
+                    && Set.of("42501", "0A000", "58P01").contains(PgErrors.state(failure))) {
+                throw missingExtension(needed, PgErrors.message(failure), failure);
+            }
+            throw failure;
+        }
+        connection.commit();
+    }
+
+    private static Refusal missingExtension(Prerequisite extension, String reason, @Nullable SQLException cause) {
+        return new Refusal(
+                Scope.TABLE,
+                "a column needs the extension " + extension.name().table() + ", which cannot be created at the sink: "
+                        + reason,
+                "Have an administrator run " + extension.create() + ", or map the type to text with sink.types",
+                cause);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.bulkhead.connector.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The foreign keys that are dropped for a run. Each is recorded in its own schema, in the transaction that drops it, so
+ * that the next run restores it if this one cannot. The record table exists only while it has rows.
+ */
+final class LiftedKeys {
+
+    private static final String RECORDS = "_bulkhead_lifted_keys";
+    private static final int FORMAT_VERSION = 1;
+
+    private record Key(
+            TablePath table,
+            String name,
+            TablePath child,
+            TablePath parent,
+            String definition,
+            @Nullable String comment) {}
+
+    private final Warnings warnings;
+
+    LiftedKeys(Warnings warnings) {
+        this.warnings = warnings;
+    }
+
+    void lift(Connection connection, Link link) throws SQLException {
+        String records = Pg.quote(link.table().sibling(RECORDS));
+        String names = Stream.of(
+                        link.table().table(),
+                        link.name(),
+                        link.child().schema(),
+                        link.child().table(),
+                        link.parent().schema(),
+                        link.parent().table())
+                .map(Pg::literal)
+                .collect(joining(", "));
+        Sql.execute(
+                connection,
+                Pg.QUALIFY_NAMES + "; CREATE TABLE IF NOT EXISTS " + records + """
+                 (format_version int, table_name text, key_name text, child_schema text, child text, parent_schema text, parent text,
+                  definition text, comment text, PRIMARY KEY (table_name, key_name));
+                """ + "INSERT INTO " + records
+                        + " SELECT " + FORMAT_VERSION + ", " + names
+                        + ", pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint') FROM pg_constraint WHERE "
+                        + isKey(link.table(), link.name())
+                        + " ON CONFLICT DO NOTHING; ALTER TABLE " + Pg.quote(link.table())
+                        + " DROP CONSTRAINT IF EXISTS " + Pg.quote(link.name()));
+        connection.commit();
+    }
+
+    /** Restores the keys that concern these tables; others may be another running job's. Returns whether there were any. */
+    boolean restore(Connection connection, Set<TablePath> tables) throws SQLException {
+        boolean any = false;
+        for (String schema : Sql.strings(
+                connection,
+                "SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relname = '" + RECORDS
+                        + "' AND has_table_privilege(c.oid, 'DELETE')")) {
+            TablePath records = new TablePath(schema, RECORDS);
+            for (Key key : read(connection, records)) {
+                if (tables.contains(key.child()) || tables.contains(key.parent())) {
+                    any = true;
+                    restore(connection, records, key);
+                }
+            }
+            Sql.execute(connection, "LOCK " + Pg.quote(records));
+            if (read(connection, records).isEmpty()) {
+                Script.attempt(connection, "DROP TABLE " + Pg.quote(records));
+            }
+            connection.commit();
+        }
+        return any;
+    }
+
+    private static List<Key> read(Connection connection, TablePath records) throws SQLException {
+        List<Key> keys = new ArrayList<>();
+        Sql.query(connection, "TABLE " + Pg.quote(records), row -> {
+            if (row.getInt("format_version") > FORMAT_VERSION) {
+                throw new Refusal(
+                        Scope.SHARED,
+                        records + " was written by a newer Bulkhead",
+                        "Run the job with that version, which will restore the foreign keys recorded there");
+            }
+            keys.add(new Key(
+                    records.sibling(row.getString("table_name")),
+                    row.getString("key_name"),
+                    new TablePath(row.getString("child_schema"), row.getString("child")),
+                    new TablePath(row.getString("parent_schema"), row.getString("parent")),
+                    row.getString("definition"),
+                    row.getString("comment")));
+        });
+        return keys;
+    }
+
+    private void restore(Connection connection, TablePath records, Key key) throws SQLException {
+        String add = "ALTER TABLE " + Pg.quote(key.table()) + " ADD CONSTRAINT " + Pg.quote(key.name()) + " "
+                + key.definition();
+        try {
+            // A table that was recreated has the source's key of that name already.
+            if (Sql.strings(connection, "SELECT 1 FROM pg_constraint WHERE " + isKey(key.table(), key.name()))
+                    .isEmpty()) {
+                addEvenIfViolated(connection, add, key.name() + " on " + key.table(), warnings);
+                if (key.comment() != null) {
+                    Sql.execute(
+                            connection,
+                            "COMMENT ON CONSTRAINT " + Pg.quote(key.name()) + " ON " + Pg.quote(key.table()) + " IS "
+                                    + Pg.literal(key.comment()));
+                }
+            }
+            Sql.execute(
+                    connection,
+                    "DELETE FROM " + Pg.quote(records) + " WHERE table_name = "
+                            + Pg.literal(key.table().table()) + " AND key_name = " + Pg.literal(key.name()));
+            connection.commit();
+        } catch (SQLException refused) {
+            connection.rollback();
+            warnings.warn("The foreign key " + key.name() + " on " + key.table() + " is not restored yet ("
+                    + PgErrors.message(refused) + "). It stays recorded in " + records
+                    + ", and the next run tries again: " + add);
+        }
+    }
+
+    /** Adds a foreign key; one that some rows violate is added as NOT VALID, with a warning. Starts a transaction anew. */
+    static void addEvenIfViolated(Connection connection, String add, String label, Warnings warnings)
+            throws SQLException {
+        String patiently = "SET LOCAL lock_timeout = '30s'; ";
+        try {
+            Sql.execute(connection, patiently + add);
+        } catch (SQLException failure) {
+            if (!PgErrors.state(failure).equals("23503")) {
+                throw failure;
+            }
+            connection.rollback();
+            Sql.execute(connection, patiently + add + " NOT VALID");
+            warnings.warn("The foreign key " + label + " is NOT VALID at the sink: " + PgErrors.message(failure)
+                    + " Mend the rows, then VALIDATE CONSTRAINT.");
+        }
+    }
+
+    private static String isKey(TablePath table, String name) {
+        return "conrelid = " + Pg.regclass(table) + " AND conname = " + Pg.literal(name);
+    }
+}

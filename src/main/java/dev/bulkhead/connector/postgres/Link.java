@@ -1,0 +1,52 @@
+package dev.bulkhead.connector.postgres;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A foreign key at the sink.
+ *
+ * @param table the table that has it, which may be a partition of {@code child}
+ * @param owned whether this user may drop it and add it again
+ * @param orphans a query that finds a row which violates it
+ */
+record Link(TablePath table, String name, TablePath child, TablePath parent, boolean owned, String orphans) {
+
+    private static final String ALL = """
+            SELECT n.nspname, c.relname, k.conname, cn.nspname AS child_schema, cr.relname AS child, pn.nspname AS parent_schema, pr.relname AS parent,
+                   pg_has_role(c.relowner, 'USAGE') AND has_table_privilege(k.confrelid, 'REFERENCES') AS owned,
+                   (SELECT format('SELECT 1 FROM %s%I.%I c WHERE %s AND NOT EXISTS (SELECT FROM %s p WHERE %s) LIMIT 1',
+                                  CASE c.relkind WHEN 'r' THEN 'ONLY ' END, n.nspname, c.relname,
+                                  string_agg(format('c.%I IS NOT NULL', ca.attname), ' AND '), k.confrelid::regclass,
+                                  string_agg(format('p.%I = c.%I', pa.attname, ca.attname), ' AND '))
+                    FROM unnest(k.conkey, k.confkey) pair (own, other)
+                    JOIN pg_attribute ca ON ca.attrelid = k.conrelid AND ca.attnum = pair.own
+                    JOIN pg_attribute pa ON pa.attrelid = k.confrelid AND pa.attnum = pair.other) AS orphans
+            FROM pg_constraint k JOIN pg_class c ON c.oid = k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace
+            JOIN pg_class cr ON cr.oid = coalesce(pg_partition_root(k.conrelid), k.conrelid) JOIN pg_namespace cn ON cn.oid = cr.relnamespace
+            JOIN pg_class pr ON pr.oid = coalesce(pg_partition_root(k.confrelid), k.confrelid) JOIN pg_namespace pn ON pn.oid = pr.relnamespace
+            WHERE k.contype = 'f' AND k.conparentid = 0 ORDER BY 1, 2, 3""";
+
+    static List<Link> all(Connection connection) throws SQLException {
+        List<Link> links = new ArrayList<>();
+        Sql.query(
+                connection,
+                ALL,
+                row -> links.add(new Link(
+                        new TablePath(row.getString("nspname"), row.getString("relname")),
+                        row.getString("conname"),
+                        new TablePath(row.getString("child_schema"), row.getString("child")),
+                        new TablePath(row.getString("parent_schema"), row.getString("parent")),
+                        row.getBoolean("owned"),
+                        row.getString("orphans"))));
+        return links;
+    }
+
+    String label() {
+        return name + " on " + table;
+    }
+}

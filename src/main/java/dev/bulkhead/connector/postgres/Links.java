@@ -1,0 +1,186 @@
+package dev.bulkhead.connector.postgres;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.DataSaveMode;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * Keeps the sink's foreign keys from tying its tables' fates together. The replica role switches them off where the
+ * user may take it; otherwise they are lifted for the run.
+ */
+final class Links {
+
+    private static final String REPLICA_ROLE = "SET LOCAL session_replication_role = replica";
+    private static final int NAMED_IN_WARNING = 10;
+
+    private enum Handling {
+        BYPASS,
+        LIFT,
+        KEEP
+    }
+
+    private final boolean mayLift;
+    private final Warnings warnings;
+    private final LiftedKeys lifted;
+    private final Map<TablePath, Destination> targets = new HashMap<>();
+    private final Map<TablePath, List<Link>> inTheWay = new ConcurrentHashMap<>();
+    private final Set<Link> dropped = ConcurrentHashMap.newKeySet();
+    private final Set<Link> bypassed = ConcurrentHashMap.newKeySet();
+    private volatile boolean replicaRole;
+
+    Links(boolean mayLift, Warnings warnings) {
+        this.mayLift = mayLift;
+        this.warnings = warnings;
+        this.lifted = new LiftedKeys(warnings);
+    }
+
+    /** Finds the keys that are in the way of these existing targets, and says what will be done about them. */
+    void read(Connection connection, List<Destination> existing) throws SQLException {
+        existing.forEach(destination -> targets.put(destination.target(), destination));
+        find(connection);
+        announce(
+                Handling.LIFT,
+                "These foreign keys at the sink are dropped while their tables load, and restored at the end (sink.lift_foreign_keys: false forbids it): ");
+        announce(
+                Handling.BYPASS,
+                "The tables of these foreign keys at the sink load in the replica role, in which ordinary triggers do not fire. The keys are checked at the end: ");
+        announce(
+                Handling.KEEP,
+                "These foreign keys at the sink may not be lifted, so a table fails if it loads before the rows that it refers to: ");
+    }
+
+    private void find(Connection connection) throws SQLException {
+        inTheWay.clear();
+        for (Link link : targets.isEmpty() ? List.<Link>of() : Link.all(connection)) {
+            if (targets.containsKey(link.parent()) && (targets.containsKey(link.child()) || losesRows(link.parent()))) {
+                Stream.of(link.child(), link.parent())
+                        .distinct()
+                        .forEach(table -> inTheWay.computeIfAbsent(table, key -> new ArrayList<>())
+                                .add(link));
+            }
+        }
+        if (!inTheWay.isEmpty()) {
+            replicaRole = Script.attempt(connection, REPLICA_ROLE + "; SET LOCAL session_replication_role = DEFAULT")
+                    .isEmpty();
+        }
+    }
+
+    private void announce(Handling handling, String text) {
+        List<String> labels = inTheWay.values().stream()
+                .flatMap(List::stream)
+                .filter(link -> handling(link) == handling)
+                .map(Link::label)
+                .distinct()
+                .sorted()
+                .toList();
+        if (!labels.isEmpty()) {
+            int more = labels.size() - NAMED_IN_WARNING;
+            warnings.warn(text
+                    + labels.stream().limit(NAMED_IN_WARNING).collect(joining(", "))
+                    + (more > 0 ? " and " + more + " more." : "."));
+        }
+    }
+
+    /** No role lets a table be dropped while a key refers to it. */
+    private Handling handling(Link link) {
+        if (replicaRole && !isRecreated(link.parent())) {
+            return Handling.BYPASS;
+        }
+        return mayLift && link.owned() ? Handling.LIFT : Handling.KEEP;
+    }
+
+    private boolean isRecreated(TablePath table) {
+        Destination destination = targets.get(table);
+        return destination != null
+                && !destination.merged()
+                && destination.schemaSaveMode() == SchemaSaveMode.RECREATE_SCHEMA;
+    }
+
+    private boolean losesRows(TablePath table) {
+        Destination destination = requireNonNull(targets.get(table));
+        return isRecreated(table)
+                || (!destination.merged() && destination.dataSaveMode().equals(Optional.of(DataSaveMode.DROP_DATA)));
+    }
+
+    /** Refuses to empty a table while a key that stays refers to it: the delete would fail, or cascade. */
+    void check(TablePath table) {
+        for (Link link : inTheWay.getOrDefault(table, List.of())) {
+            if (handling(link) == Handling.KEEP
+                    && link.parent().equals(table)
+                    && !link.child().equals(table)
+                    && losesRows(table)) {
+                throw Refusal.ofTable(
+                        "its rows cannot be replaced, because the foreign key " + link.label()
+                                + " refers to them and may not be lifted",
+                        "Load as the owner of both tables with sink.lift_foreign_keys on, or use APPEND_DATA");
+            }
+        }
+    }
+
+    void unlink(Connection connection, TablePath table) throws SQLException {
+        check(table);
+        List<Link> links = inTheWay.getOrDefault(table, List.of());
+        for (Link link : links) {
+            if (handling(link) == Handling.LIFT && !dropped.contains(link)) {
+                lift(connection, link);
+            }
+        }
+        if (links.stream().anyMatch(link -> handling(link) == Handling.BYPASS)) {
+            links.stream().filter(link -> handling(link) == Handling.BYPASS).forEach(bypassed::add);
+            Sql.execute(connection, REPLICA_ROLE);
+        }
+    }
+
+    private synchronized void lift(Connection connection, Link link) throws SQLException {
+        if (!dropped.contains(link)) {
+            lifted.lift(connection, link);
+            dropped.add(link);
+        }
+    }
+
+    /** Restores the lifted keys, and marks the bypassed ones that no longer hold. */
+    void restore(Connection connection) throws SQLException {
+        for (Link link : bypassed) {
+            if (isViolated(connection, link)) {
+                warnings.warn("The foreign key " + link.label()
+                        + " no longer holds: some rows refer to rows that are not there.");
+                if (mayLift && link.owned()) {
+                    // Adding it again is the only way to have the server treat it as not valid.
+                    lifted.lift(connection, link);
+                }
+            }
+        }
+        bypassed.clear();
+        if (!targets.isEmpty() && lifted.restore(connection, targets.keySet())) {
+            dropped.clear();
+            find(connection);
+        }
+    }
+
+    private boolean isViolated(Connection connection, Link link) throws SQLException {
+        try {
+            return !Sql.strings(connection, link.orphans()).isEmpty();
+        } catch (SQLException unreadable) {
+            connection.rollback();
+            warnings.warn("The foreign key " + link.label() + " could not be checked: " + PgErrors.message(unreadable));
+            return false;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.bulkhead.connector.postgres;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names in the targets' schemas. Tables, indexes and sequences share them, so an index must not take the name of
+ * another table's index, or of a table that is yet to come.
+ */
+final class Namespace {
+
+    private static final String HOLDERS = """
+            SELECT n.nspname, c.relname AS name, c.oid, c.relkind::text AS kind, o.relname AS owner
+            FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            LEFT JOIN pg_index i ON i.indexrelid = c.oid
+            LEFT JOIN pg_depend d ON c.relkind = 'S' AND d.classid = 'pg_class'::regclass AND d.objid = c.oid AND d.deptype IN ('a', 'i')
+            LEFT JOIN pg_class o ON o.oid = coalesce(i.indrelid, d.refobjid)
+            WHERE n.nspname = ANY (%1$s)
+            UNION ALL SELECT n.nspname, t.typname, t.oid, 'c', NULL FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace
+            WHERE n.nspname = ANY (%1$s) AND t.typrelid = 0 AND NOT (t.typelem <> 0 AND t.typlen = -1 AND t.typtype = 'b')""";
+
+    /** {@code kind} is a {@code relkind}; {@code owner} the table that an index or sequence belongs to. */
+    record Holder(long oid, char kind, @Nullable String owner) {
+
+        boolean isTable() {
+            return kind == 'r' || kind == 'p' || kind == 'f';
+        }
+
+        String noun() {
+            return switch (kind) {
+                case 'v' -> "view";
+                case 'm' -> "materialized view";
+                case 'S' -> "sequence";
+                case 'i', 'I' -> "table's index";
+                default -> "type";
+            };
+        }
+    }
+
+    private final Map<TablePath, Holder> holders = new HashMap<>();
+
+    /** Returns what holds the targets' names now, and keeps the free ones for them. */
+    synchronized Map<TablePath, Holder> read(Connection connection, List<TablePath> targets) throws SQLException {
+        Sql.query(
+                connection,
+                HOLDERS.formatted(Pg.texts(
+                        targets.stream().map(TablePath::schema).distinct().toList())),
+                row -> holders.put(
+                        new TablePath(row.getString("nspname"), row.getString("name")),
+                        new Holder(row.getLong("oid"), row.getString("kind").charAt(0), row.getString("owner"))));
+        Map<TablePath, Holder> held = new HashMap<>();
+        for (TablePath target : Set.copyOf(targets)) {
+            Optional.ofNullable(holders.putIfAbsent(target, new Holder(0, 'r', null)))
+                    .ifPresent(holder -> held.put(target, holder));
+        }
+        return held;
+    }
+
+    /**
+     * A name for one of a table's indexes or sequences: the wanted one if it is free or was the table's before.
+     *
+     * @param taken the names that the table's other parts have; the new one is added
+     * @param shareable whether a sequence of that name may be used even though it is not the table's own
+     */
+    synchronized String claim(TablePath table, String wanted, char kind, boolean shareable, Set<String> taken) {
+        for (int turn = 0; ; turn++) {
+            String name =
+                    Pg.NAMES.fit(turn == 0 ? wanted : table.table() + "_" + wanted + (turn == 1 ? "" : "_" + turn));
+            Holder holder = holders.putIfAbsent(table.sibling(name), new Holder(0, kind, table.table()));
+            boolean shared = shareable && holder != null && holder.kind() == 'S';
+            if (shared || ((holder == null || table.table().equals(holder.owner())) && taken.add(name))) {
+                return name;
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.bulkhead.connector.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.ExistingTable;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** A target that is already there. */
+final class PgExistingTable implements ExistingTable {
+
+    /** Up to this size, rows are deleted: readers are then neither blocked nor shown an empty table. */
+    private static final long DELETED_BYTES = 16 << 20;
+
+    /**
+     * What the catalog says of it.
+     *
+     * @param arbiters the sets of columns that {@code ON CONFLICT} can name
+     * @param alwaysGenerated identity columns that accept a value only in an insert that insists
+     * @param sequences the sequence behind each column that has one
+     */
+    record Facts(
+            TablePath path,
+            boolean partitioned,
+            boolean canStage,
+            List<TargetColumn> columns,
+            List<String> primaryKey,
+            List<Set<String>> arbiters,
+            Set<String> alwaysGenerated,
+            Map<String, String> sequences) {}
+
+    private final Facts facts;
+    private final Links links;
+
+    PgExistingTable(Facts facts, Links links) {
+        this.facts = facts;
+        this.links = links;
+    }
+
+    @Override
+    public List<TargetColumn> columns() {
+        return facts.columns();
+    }
+
+    @Override
+    public List<String> primaryKey() {
+        return facts.primaryKey();
+    }
+
+    @Override
+    public boolean acceptsChunks() {
+        return facts.canStage();
+    }
+
+    Set<String> alwaysGenerated() {
+        return facts.alwaysGenerated();
+    }
+
+    boolean hasArbiter(List<String> key) {
+        return facts.arbiters().contains(Set.copyOf(key));
+    }
+
+    /** How a statement names it, leaving out the tables that inherit from it. */
+    String from() {
+        return (facts.partitioned() ? "" : "ONLY ") + Pg.quote(facts.path());
+    }
+
+    String insertFrom(TablePath source, List<String> columns) {
+        return "INSERT INTO " + Pg.quote(facts.path()) + Pg.columnList(columns) + " OVERRIDING SYSTEM VALUE SELECT "
+                + Pg.NAMES.list(columns) + " FROM " + Pg.quote(source);
+    }
+
+    @Override
+    public void check(Connection connection, boolean deletes) throws SQLException {
+        List<String> needed = deletes ? List.of("SELECT", "INSERT", "DELETE") : List.of("SELECT", "INSERT");
+        String table = Pg.regclass(facts.path());
+        List<String> missing = Sql.strings(
+                connection,
+                "SELECT p FROM unnest(" + Pg.texts(needed)
+                        + ") p WHERE NOT CASE p WHEN 'DELETE' THEN has_table_privilege(" + table
+                        + ", p) ELSE has_any_column_privilege(" + table + ", p) END");
+        if (!missing.isEmpty()) {
+            throw Refusal.ofTable(
+                    "this user lacks " + String.join(" and ", missing) + " on the target " + facts.path(),
+                    "Grant SELECT, INSERT, UPDATE and DELETE on it");
+        }
+        links.check(facts.path());
+    }
+
+    @Override
+    public void unlink(Connection connection) throws SQLException {
+        links.unlink(connection, facts.path());
+        // A locked target is found out at once, rather than after the wait that other statements get.
+        Sql.execute(connection, "LOCK " + from() + " IN ROW EXCLUSIVE MODE NOWAIT");
+    }
+
+    @Override
+    public void clear(Connection connection) throws SQLException {
+        String table = Pg.regclass(facts.path());
+        String tree = "(SELECT " + table + " AS relid UNION SELECT relid FROM pg_partition_tree(" + table + ")) tree";
+        boolean truncates = !Sql.strings(
+                        connection,
+                        "SELECT 1 FROM " + tree + " HAVING sum(pg_table_size(relid)) > " + DELETED_BYTES
+                                + " AND NOT bool_or(relid IN (SELECT confrelid FROM pg_constraint)) AND has_table_privilege("
+                                + table + ", 'TRUNCATE')")
+                .isEmpty();
+        Sql.execute(connection, (truncates ? "TRUNCATE " : "DELETE FROM ") + from());
+    }
+
+    @Override
+    public void createStaging(Connection connection, TablePath staging, List<String> columns) throws SQLException {
+        Sql.execute(
+                connection,
+                "CREATE TABLE " + Pg.quote(staging) + " " + PgDesign.UNVACUUMED + " AS SELECT " + Pg.NAMES.list(columns)
+                        + " FROM " + from() + " WITH NO DATA");
+    }
+
+    @Override
+    public void moveIn(Connection connection, TablePath staging, List<String> columns) throws SQLException {
+        Sql.execute(connection, insertFrom(staging, columns));
+    }
+
+    @Override
+    public void settle(Connection connection) throws SQLException {
+        Sql.execute(connection, "ANALYZE (SKIP_LOCKED) " + Pg.quote(facts.path()));
+        if (!facts.sequences().isEmpty()) {
+            connection.commit();
+            Sql.execute(
+                    connection,
+                    facts.sequences().entrySet().stream()
+                            .map(column -> Sequences.advance(
+                                    Pg.literal(column.getValue()) + "::regclass",
+                                    facts.path(),
+                                    column.getKey(),
+                                    OptionalLong.empty()))
+                            .collect(joining("; ")));
+        }
+    }
+}

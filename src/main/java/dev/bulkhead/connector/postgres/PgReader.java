@@ -1,0 +1,107 @@
+package dev.bulkhead.connector.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.TableChangedException;
+import dev.bulkhead.plugin.TableReader;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyOut;
+
+/** Passes the rows of a {@code COPY} on as the server encoded them. */
+final class PgReader implements TableReader {
+
+    private final ConnectionPool.Lease lease;
+    private final Scan scan;
+    private final TableProbe probe;
+    private final String view;
+    private @Nullable CopyOut copy;
+    private byte @Nullable [] waiting;
+    private boolean binary;
+    private boolean first = true;
+
+    /** {@code view} is the shared snapshot that the transaction is in; empty if it has one of its own. */
+    PgReader(ConnectionPool.Lease lease, Scan scan, TableProbe probe, String view) {
+        this.lease = lease;
+        this.scan = scan;
+        this.probe = probe;
+        this.view = view;
+    }
+
+    @Override
+    public TableSchema schema() {
+        return scan.schema();
+    }
+
+    @Override
+    public List<Chunk> split(long chunkBytes) throws SQLException {
+        List<String> ranges = view.isEmpty() ? List.of() : Ranges.cut(lease.connection(), scan, probe, chunkBytes);
+        return ranges.isEmpty()
+                ? List.of(Chunk.WHOLE)
+                : ranges.stream().map(range -> new Chunk(range, view)).toList();
+    }
+
+    @Override
+    public void start(Chunk chunk, RowLayout layout) throws SQLException, TableChangedException {
+        if (!chunk.equals(Chunk.WHOLE) && !chunk.view().equals(view)) {
+            throw new TableChangedException(
+                    view.isEmpty()
+                            ? "it was rewritten between two of its chunks"
+                            : "the snapshot was lost between two of its chunks");
+        }
+        binary = layout.format().equals(PostgresConnector.BINARY);
+        copy = lease.connection().unwrap(PGConnection.class).getCopyAPI().copyOut(scan.copy(layout, chunk.range()));
+    }
+
+    @Override
+    public boolean fill(Batch batch) throws SQLException {
+        CopyOut rows = requireNonNull(copy);
+        while (!batch.isFull()) {
+            byte[] row = waiting != null ? waiting : next(rows);
+            waiting = null;
+            if (row == null) {
+                return false;
+            }
+            if (!batch.offer(row)) {
+                waiting = row;
+                break;
+            }
+        }
+        return true;
+    }
+
+    /** The server sends a message for each row. In binary, the first also holds the header, and one more the trailer. */
+    private byte @Nullable [] next(CopyOut rows) throws SQLException {
+        byte[] row = rows.readFromCopy();
+        if (row == null || !binary) {
+            return row;
+        }
+        if (first) {
+            first = false;
+            row = Arrays.copyOfRange(row, BinaryRows.HEADER_BYTES, row.length);
+        }
+        return BinaryRows.isTrailer(row) ? rows.readFromCopy() : row;
+    }
+
+    @Override
+    public void cancel() {
+        lease.cancel();
+    }
+
+    @Override
+    public void close() {
+        if (copy != null && copy.isActive()) {
+            // Hanging up is the quickest way to end a COPY, and the next connection joins the same snapshot.
+            lease.abandon();
+        }
+        lease.close();
+    }
+}

@@ -1,0 +1,127 @@
+package dev.bulkhead.connector.postgres;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bulkhead.connector.sql.ExistingTable;
+import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.Occupant;
+import dev.bulkhead.connector.sql.RowWriter;
+import dev.bulkhead.connector.sql.SinkDialect;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.TableDesign;
+import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.ForeignKey;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** PostgreSQL as a sink. */
+final class PgSinkDialect implements SinkDialect {
+
+    private final Warnings warnings;
+    private final Namespace namespace = new Namespace();
+    private final Foundations foundations;
+    private final Links links;
+    private final Map<TablePath, PgExistingTable> existing = new ConcurrentHashMap<>();
+
+    PgSinkDialect(boolean mayLiftForeignKeys, Warnings warnings) {
+        this.warnings = warnings;
+        this.foundations = new Foundations(warnings);
+        this.links = new Links(mayLiftForeignKeys, warnings);
+    }
+
+    @Override
+    public String name() {
+        return PostgresConnector.NAME;
+    }
+
+    @Override
+    public Identifiers identifiers() {
+        return Pg.NAMES;
+    }
+
+    @Override
+    public Map<TablePath, Occupant> inspect(Connection connection, List<Destination> destinations) throws SQLException {
+        Map<TablePath, Occupant> occupants = new HashMap<>();
+        List<Long> tables = new ArrayList<>();
+        namespace
+                .read(connection, destinations.stream().map(Destination::target).toList())
+                .forEach((path, holder) -> {
+                    if (holder.isTable()) {
+                        tables.add(holder.oid());
+                    } else {
+                        occupants.put(path, new Occupant.Other(holder.noun()));
+                    }
+                });
+        TargetCatalog.describe(connection, tables)
+                .forEach(facts -> occupants.put(facts.path(), new Occupant.Table(remember(facts))));
+        foundations.read(connection);
+        links.read(
+                connection,
+                destinations.stream()
+                        .filter(destination -> existing.containsKey(destination.target()))
+                        .toList());
+        return occupants;
+    }
+
+    @Override
+    public ExistingTable describe(Connection connection, TablePath table) throws SQLException {
+        long oid = Long.parseLong(Sql.strings(connection, "SELECT " + Pg.regclass(table) + "::oid")
+                .get(0));
+        return remember(TargetCatalog.describe(connection, List.of(oid)).get(0));
+    }
+
+    private PgExistingTable remember(PgExistingTable.Facts facts) {
+        PgExistingTable table = new PgExistingTable(facts, links);
+        existing.put(facts.path(), table);
+        return table;
+    }
+
+    @Override
+    public TableDesign design(TableSchema table, Destination destination) {
+        return new PgDesign(table, destination, foundations, namespace, warnings);
+    }
+
+    /** An existing target may refuse a row, whose key then has to be named. */
+    @Override
+    public boolean passes(RowFormat format, List<Column> columns, List<String> key, boolean created) {
+        return format.equals(PostgresConnector.BINARY)
+                && (created
+                        || (!key.isEmpty()
+                                && columns.stream()
+                                        .filter(column -> key.contains(column.name()))
+                                        .allMatch(column -> BinaryRows.canSpell(
+                                                column.type().kind()))));
+    }
+
+    @Override
+    public RowWriter writer(Connection connection, WritePlan plan) throws SQLException {
+        return plan.mode() == WritePlan.Mode.UPSERT
+                ? new UpsertWriter(connection, plan, requireNonNull(existing.get(plan.table())))
+                : new CopyWriter(connection, plan, plan.table());
+    }
+
+    @Override
+    public void addForeignKey(Connection connection, TablePath table, ForeignKey key) throws SQLException {
+        LiftedKeys.addEvenIfViolated(
+                connection,
+                Pg.NAMES.addForeignKey(table, key) + " " + key.deferral(),
+                key.name() + " on " + table,
+                warnings);
+    }
+
+    @Override
+    public void restoreConstraints(Connection connection) throws SQLException {
+        links.restore(connection);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.bulkhead.connector.postgres;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Selection;
+import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.SourceTable;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** A PostgreSQL database as a source: all tables are listed, described and read in one exported snapshot. */
+final class PgSource implements Source {
+
+    /** Describing a table locks its sequences, and a transaction can hold only so many locks. */
+    private static final int DESCRIBED_AT_ONCE = 2000;
+
+    private static final String LOCKED = """
+            SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL
+              AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""";
+
+    private final ConnectionPool pool;
+    private final Server server;
+    private final Warnings warnings;
+    private final Snapshot snapshot;
+    private final Map<TablePath, Relation> relations = new HashMap<>();
+    private String listedIn = "";
+
+    PgSource(ConnectionPool pool, Server server, Warnings warnings) {
+        this.pool = pool;
+        this.server = server;
+        this.warnings = warnings;
+        this.snapshot = new Snapshot(pool, warnings);
+    }
+
+    @Override
+    public Server server() {
+        return server;
+    }
+
+    @Override
+    public void ping() throws SQLException {
+        pool.ping();
+    }
+
+    @Override
+    public List<Listed> list() throws SQLException {
+        pool.transact(connection -> {
+            listedIn = snapshot.enter(connection);
+            Relation.all(connection).forEach(relation -> relations.put(relation.path(), relation));
+        });
+        return relations.values().stream()
+                .map(relation -> new Listed(relation.path(), relation.byNameOnly()))
+                .toList();
+    }
+
+    @Override
+    public List<SourceTable> describe(List<Selection> selections, int readers) throws SQLException {
+        List<Relation> wanted = selections.stream()
+                .flatMap(selection -> relationOf(selection).stream())
+                .toList();
+        Map<Long, Description> described = new HashMap<>();
+        for (int from = 0; from < wanted.size(); from += DESCRIBED_AT_ONCE) {
+            described.putAll(describeUnlocked(wanted.subList(from, Math.min(wanted.size(), from + DESCRIBED_AT_ONCE))));
+        }
+        List<SourceTable> tables = new ArrayList<>();
+        for (Selection selection : selections) {
+            Optional<Relation> relation = relationOf(selection);
+            PgTable.Known known =
+                    new PgTable.Known(listedIn, relation, relation.map(found -> described.get(found.oid())));
+            tables.add(new PgTable(pool, snapshot, selection, known, warnings));
+        }
+        return tables;
+    }
+
+    private Optional<Relation> relationOf(Selection selection) {
+        return selection.query().isPresent() ? Optional.empty() : Optional.ofNullable(relations.get(selection.path()));
+    }
+
+    /** What is left out here is described on its own when it is opened, where an error concerns that table alone. */
+    private Map<Long, Description> describeUnlocked(List<Relation> wanted) throws SQLException {
+        try (ConnectionPool.Lease lease = pool.take()) {
+            snapshot.enter(lease.connection());
+            Set<String> locked = Set.copyOf(Sql.strings(lease.connection(), LOCKED));
+            try {
+                return SourceCatalog.describe(
+                        lease.connection(),
+                        wanted.stream()
+                                .filter(relation -> !locked.contains(Long.toString(relation.oid())))
+                                .toList());
+            } catch (SQLException lockedOrChangedMeanwhile) {
+                return Map.of();
+            }
+        }
+    }
+
+    @Override
+    public List<String> leftBehind(List<TablePath> tables) throws SQLException {
+        try (ConnectionPool.Lease lease = pool.take()) {
+            return LeftBehind.list(
+                    lease.connection(),
+                    tables.stream().map(relations::get).filter(Objects::nonNull).toList());
+        }
+    }
+
+    @Override
+    public void close() {
+        snapshot.close();
+        pool.close();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.bulkhead.connector.postgres;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.Generator;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Selection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Writes the statements that read a selection. */
+record Scan(Selection selection, Optional<Relation> relation, Description description) {
+
+    /** What follows {@code FROM}. The user's SQL gets lines of its own, since it may end in a comment. */
+    static String source(Selection selection, Optional<Relation> relation, String range) {
+        String from = relation.map(Relation::from)
+                .orElseGet(
+                        () -> "(\n" + selection.query().orElseThrow().replaceFirst("[;\\s]++$", "") + "\n) AS query");
+        String conditions = Stream.concat(
+                        selection.where().map(where -> "(\n" + where + "\n)").stream(), Stream.of(range))
+                .filter(condition -> !condition.isEmpty())
+                .collect(joining(" AND "));
+        return conditions.isEmpty() ? from : from + " WHERE " + conditions;
+    }
+
+    TableSchema schema() {
+        return description.select(selection);
+    }
+
+    String select(List<Column> columns, RowFormat format, String range) {
+        String values = columns.stream()
+                .map(column -> Pg.quote(column.name()) + (isCast(column, format) ? "::numeric" : ""))
+                .collect(joining(", "));
+        return "SELECT " + values + " FROM " + source(selection, relation, range);
+    }
+
+    String copy(RowLayout layout, String range) {
+        String options = layout.format().equals(PostgresConnector.BINARY) ? " TO STDOUT (FORMAT binary)" : " TO STDOUT";
+        if (range.isEmpty() && isPlain(layout)) {
+            return "COPY " + Pg.quote(selection.path())
+                    + Pg.columnList(layout.columns().stream().map(Column::name).toList()) + options;
+        }
+        return "COPY (" + select(layout.columns(), layout.format(), range) + ")" + options;
+    }
+
+    /** Whether {@code COPY} can read the table itself, which spares the server its planner and executor. */
+    private boolean isPlain(RowLayout layout) {
+        return relation.filter(found -> found.kind() == 'r').isPresent()
+                && selection.where().isEmpty()
+                && layout.columns().stream().noneMatch(column -> isCast(column, layout.format()))
+                && description.schema().columns().stream()
+                        .noneMatch(column -> column.generator() instanceof Generator.Computed);
+    }
+
+    private boolean isCast(Column column, RowFormat format) {
+        return format.equals(RowFormat.TEXT) && description.amounts().contains(column.name());
+    }
+}

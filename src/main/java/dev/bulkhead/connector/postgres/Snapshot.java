@@ -1,0 +1,69 @@
+package dev.bulkhead.connector.postgres;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The point in time that all readers share. It lasts as long as the transaction that exported it. */
+final class Snapshot implements AutoCloseable {
+
+    /** What the server answers for a snapshot whose transaction has ended; the code depends on its version. */
+    private static final Set<String> GONE = Set.of("22023", "42704", "55000");
+
+    private final ConnectionPool pool;
+    private final Warnings warnings;
+    private ConnectionPool.@Nullable Lease keeper;
+    private String id = "";
+
+    Snapshot(ConnectionPool pool, Warnings warnings) {
+        this.pool = pool;
+        this.warnings = warnings;
+    }
+
+    /** Starts the connection's transaction at the shared point in time, and returns that point's id. */
+    String enter(Connection connection) throws SQLException {
+        String current = current();
+        try {
+            Sql.execute(connection, "SET TRANSACTION SNAPSHOT " + Pg.literal(current));
+            return current;
+        } catch (SQLException failure) {
+            if (!GONE.contains(PgErrors.state(failure))) {
+                throw failure;
+            }
+            connection.rollback();
+            forget(current);
+            current = current();
+            Sql.execute(connection, "SET TRANSACTION SNAPSHOT " + Pg.literal(current));
+            return current;
+        }
+    }
+
+    private synchronized String current() throws SQLException {
+        if (id.isEmpty()) {
+            close();
+            keeper = pool.take();
+            id = Sql.strings(keeper.connection(), "SELECT pg_export_snapshot()").get(0);
+        }
+        return id;
+    }
+
+    private synchronized void forget(String lost) {
+        if (id.equals(lost)) {
+            id = "";
+            warnings.warn(
+                    "The connection that held the source's snapshot was lost. The remaining tables are read at a later point in time.");
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (keeper != null) {
+            keeper.close();
+            keeper = null;
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.bulkhead.engine;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.fault.Tries;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.TableReader;
+import dev.bulkhead.plugin.TargetTable;
+import dev.bulkhead.plugin.Warnings;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Predicts how a job would go, and changes nothing. */
+public final class JobCheck {
+
+    private JobCheck() {}
+
+    public static Prediction predict(Job job, JobListener listener) {
+        JobListener redacting = new RedactingListener(listener, job.secrets());
+        try (Plan plan = Plan.of(job, redacting, Clock.systemUTC())) {
+            List<TableFailure> failures = new ArrayList<>(plan.ruledOut());
+            for (PlannedTable table : plan.tables()) {
+                tryOut(plan, table, redacting).ifPresent(failures::add);
+            }
+            failures.sort(Comparator.comparing(TableFailure::table));
+            List<TablePath> paths =
+                    plan.tables().stream().map(PlannedTable::path).toList();
+            return new Prediction(
+                    plan.size(),
+                    failures,
+                    Side.source(job).call(() -> plan.source().leftBehind(paths)),
+                    null);
+        } catch (Fault.Shared shared) {
+            return new Prediction(0, List.of(), List.of(), shared.getMessage());
+        }
+    }
+
+    private static Optional<TableFailure> tryOut(Plan plan, PlannedTable table, Warnings warnings) throws Fault.Shared {
+        Phase phase = Phase.SOURCE_INIT;
+        try (TableReader reader = table.source().open()) {
+            phase = Phase.DISCOVERY;
+            TableSchema schema = reader.schema();
+            phase = Phase.SINK_INIT;
+            TargetTable target = plan.sink().match(schema, table.destination());
+            phase = Phase.SAVE_MODE;
+            target.check();
+            return Optional.empty();
+        } catch (Exception error) {
+            Fault fault = plan.judge().judge(table.path(), phase, error, new Tries());
+            if (fault instanceof Fault.Shared shared) {
+                throw shared;
+            }
+            if (fault instanceof Fault.OfTable failed) {
+                return Optional.of(failed.failure());
+            }
+            warnings.warn(table.path(), "Not checked, because it is busy or locked now. A run would wait for it.");
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,223 @@
+package dev.bulkhead.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.checkpoint.Ledger;
+import dev.bulkhead.engine.checkpoint.Signal;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.schedule.Lane;
+import dev.bulkhead.engine.schedule.Scheduler;
+import dev.bulkhead.engine.table.Copier;
+import dev.bulkhead.engine.table.Outcome;
+import dev.bulkhead.engine.table.Routes;
+import dev.bulkhead.engine.table.SlowTables;
+import dev.bulkhead.engine.table.TableWork;
+import dev.bulkhead.engine.table.Tables;
+import dev.bulkhead.engine.table.Unit;
+import dev.bulkhead.job.FailurePolicy;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TableStatus;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Warnings;
+import dev.bulkhead.state.StateFolder;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a batch job. Its methods are the steps that the routes call, and know nothing of Camel. */
+public final class JobRun implements TableWork {
+
+    /** How long a halted job waits for its workers, should a connection neither answer nor fail. */
+    private static final Duration GRACE = Duration.ofSeconds(20);
+
+    private record Running(Plan plan, Scheduler scheduler, Tables tables, SlowTables slowTables, Copier copier) {}
+
+    private final Job job;
+    private final StateFolder state;
+    private final JobListener listener;
+    private final Clock clock;
+    private final Instant began;
+    private final Ending ending = new Ending();
+    private final Ledger ledger = new Ledger();
+    private final FutureTask<Plan> planning;
+    private volatile @Nullable Running running;
+    private boolean ended;
+
+    public JobRun(Job job, StateFolder state, JobListener listener, Clock clock) {
+        this.job = job;
+        this.state = state;
+        this.listener = new RedactingListener(listener, job.secrets());
+        this.clock = clock;
+        this.began = clock.instant();
+        this.planning = new FutureTask<>(() -> Plan.of(job, this.listener, clock));
+    }
+
+    /** Marks the job as running, and lets the databases read their catalogs while the caller sets the routes up. */
+    public void begin() throws IOException {
+        Thread planner = new Thread(planning, "bulkhead-planner");
+        planner.setDaemon(true);
+        planner.start();
+        state.writeSummary(report(List.of()));
+        state.writeStatus(report(List.of()));
+    }
+
+    /** Waits for the plan, and reports the tables that it has ruled out. */
+    public void discover(Routes routes, Checkpoints checkpoints)
+            throws Fault.Shared, IOException, InterruptedException {
+        Plan plan;
+        try {
+            plan = planning.get();
+        } catch (ExecutionException failed) {
+            throw Judge.unforeseen(Objects.requireNonNullElse(failed.getCause(), failed), job.secrets());
+        }
+        Scheduler scheduler = new Scheduler(plan.workers(), this::fail);
+        SlowTables slowTables = new SlowTables(scheduler);
+        Tables tables = new Tables(plan, scheduler, routes, checkpoints, listener, ending::isHalted);
+        running = new Running(
+                plan, scheduler, tables, slowTables, new Copier(job, plan, checkpoints, slowTables, ending::isHalted));
+        listener.started(plan.size(), plan.workers());
+        ledger.open(tables.statuses());
+        plan.ruledOut().forEach(this::announce);
+        commit(List.of());
+        publishSummary();
+    }
+
+    /** Returns when every table has ended. */
+    public void copyTables() throws Fault.Shared, InterruptedException {
+        Running run = running();
+        if (ending.isHalted()) {
+            return;
+        }
+        Side.sink(job).run(run.plan().sink()::begin);
+        run.tables().start();
+        run.scheduler().start();
+        boolean done = false;
+        while (!done && !ending.isHalted()) {
+            done = run.tables().awaitEnd(Duration.ofMillis(100));
+        }
+        if (!done) {
+            run.tables().abandonAll();
+            if (!run.tables().awaitEnd(GRACE)) {
+                listener.warn(
+                        "Some connections did not answer when the job ended. The servers undo their unfinished work.");
+            }
+        }
+    }
+
+    @Override
+    public Outcome copy(Unit unit) throws Fault {
+        return running().copier().run(unit);
+    }
+
+    @Override
+    public void advance(Unit unit, Outcome outcome) {
+        running().tables().advance(unit, outcome);
+    }
+
+    @Override
+    public boolean quarantine(Unit unit, Fault.OfTable fault) throws IOException {
+        Optional<TableFailure> first = running().tables().quarantine(unit.table(), fault.failure());
+        if (first.isPresent()) {
+            announce(first.get());
+            publishSummary();
+        }
+        return first.isPresent();
+    }
+
+    private void announce(TableFailure failure) {
+        listener.tableFailed(failure);
+        if (job.failurePolicy() == FailurePolicy.FAIL_FAST) {
+            ending.failFast();
+        }
+    }
+
+    @Override
+    public void redeliver(Runnable delivery) {
+        running().scheduler().submit(Lane.RETRY, delivery);
+    }
+
+    public void sweep() {
+        Optional.ofNullable(running).ifPresent(run -> run.slowTables().sweep());
+    }
+
+    /** Records a completed checkpoint. */
+    public synchronized void commit(List<Signal> checkpoint) throws IOException {
+        if (!ended) {
+            state.writeStatus(report(ledger.commit(checkpoint)));
+        }
+    }
+
+    /** Ends the job with a shared failure. */
+    public void fail(Throwable error) {
+        ending.fail(Judge.unforeseen(error, job.secrets()));
+    }
+
+    public void cancel() {
+        ending.cancel();
+    }
+
+    /** Lets go of the source, and has the sink restore and add its foreign keys, however the run went. */
+    public void release() {
+        Running run = running;
+        if (run != null) {
+            run.scheduler().close();
+            run.plan().source().close();
+            try (Sink sink = run.plan().sink()) {
+                Side.sink(job).run(sink::finish);
+            } catch (Fault.Shared unfinished) {
+                fail(unfinished);
+            }
+        }
+    }
+
+    /** Writes the final summary and status. */
+    public synchronized JobReport summarize() {
+        ended = true;
+        try {
+            JobReport report = report();
+            state.writeSummary(report);
+            state.writeStatus(report);
+        } catch (IOException unwritable) {
+            fail(unwritable);
+        }
+        return report();
+    }
+
+    public JobReport report() {
+        return report(
+                Optional.ofNullable(running).map(run -> run.tables().statuses()).orElse(List.of()));
+    }
+
+    public Progress progress() {
+        return Optional.ofNullable(running).map(run -> run.tables().progress()).orElse(new Progress(0, 0, 0, 0, 0));
+    }
+
+    public Warnings warnings() {
+        return listener;
+    }
+
+    private synchronized void publishSummary() throws IOException {
+        state.writeSummary(report());
+    }
+
+    private synchronized JobReport report(List<TableStatus> tables) {
+        return ending.report(job.name(), ended, tables, Duration.between(began, clock.instant()));
+    }
+
+    private Running running() {
+        return requireNonNull(running, "the tables are not known yet");
+    }
+}

@@ -1,0 +1,34 @@
+package dev.bulkhead.engine;
+
+import dev.bulkhead.job.Secrets;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+
+/** Removes secrets from the warnings of connectors. Failures are redacted where they are diagnosed. */
+record RedactingListener(JobListener next, Secrets secrets) implements JobListener {
+
+    @Override
+    public void started(int tables, int workers) {
+        next.started(tables, workers);
+    }
+
+    @Override
+    public void tableFailed(TableFailure failure) {
+        next.tableFailed(failure);
+    }
+
+    @Override
+    public void tableDone(TablePath table, long rows) {
+        next.tableDone(table, rows);
+    }
+
+    @Override
+    public void warn(String message) {
+        next.warn(secrets.redact(message));
+    }
+
+    @Override
+    public void warn(TablePath table, String message) {
+        next.warn(table, secrets.redact(message));
+    }
+}

@@ -1,0 +1,27 @@
+package dev.bulkhead.engine.checkpoint;
+
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Each table's status as of its latest completed checkpoint. Checkpoints may complete out of order. */
+public final class Ledger {
+
+    private final Map<TablePath, Signal.Ack> latest = new TreeMap<>();
+
+    public synchronized void open(List<TableStatus> tables) {
+        tables.forEach(status -> latest.put(status.table(), new Signal.Ack(0, 0, status)));
+    }
+
+    public synchronized List<TableStatus> commit(List<Signal> checkpoint) {
+        for (Signal signal : checkpoint) {
+            if (signal instanceof Signal.Ack ack) {
+                latest.merge(
+                        ack.status().table(), ack, (old, next) -> next.checkpoint() > old.checkpoint() ? next : old);
+            }
+        }
+        return latest.values().stream().map(Signal.Ack::status).toList();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.bulkhead.engine.fault;
+
+import dev.bulkhead.model.TableFailure;
+
+/** An error together with what follows from it. The routes tell the three sorts apart by their class. It is
+ * unchecked because a circuit breaker would wrap a checked one. */
+public abstract sealed class Fault extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    private Fault(String message) {
+        // The cause is left out on purpose: its text may hold secrets, and Camel would match handlers against it.
+        super(message, null, false, false);
+    }
+
+    /** The unit of work is delivered again, after a pause in which others have its worker. */
+    public static final class Transient extends Fault {
+
+        private static final long serialVersionUID = 1L;
+
+        public Transient(String message) {
+            super(message);
+        }
+    }
+
+    /** The table's breaker opens, and the table is quarantined. */
+    public static final class OfTable extends Fault {
+
+        private static final long serialVersionUID = 1L;
+
+        private final transient TableFailure failure;
+
+        public OfTable(TableFailure failure) {
+            super(failure.message());
+            this.failure = failure;
+        }
+
+        public TableFailure failure() {
+            return failure;
+        }
+    }
+
+    /** The job ends, and no table is blamed. */
+    public static final class Shared extends Fault {
+
+        private static final long serialVersionUID = 1L;
+
+        public Shared(String message) {
+            super(message);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.bulkhead.engine.fault;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.job.Job;
+import dev.bulkhead.job.Secrets;
+import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.End;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+
+/** The one place that decides what follows from an error. */
+public final class Judge {
+
+    /** How often a unit of work is redelivered after transient faults other than lock waits. */
+    public static final int REDELIVERIES = 5;
+
+    private final Side source;
+    private final Side sink;
+    private final End sourceEnd;
+    private final End sinkEnd;
+    private final Duration lockTimeout;
+    private final Clock clock;
+
+    public Judge(Job job, End sourceEnd, End sinkEnd, Clock clock) {
+        this.source = Side.source(job);
+        this.sink = Side.sink(job);
+        this.sourceEnd = sourceEnd;
+        this.sinkEnd = sinkEnd;
+        this.lockTimeout = job.lockTimeout();
+        this.clock = clock;
+    }
+
+    /** Call it once the unit's connections are given back, since it may need one to ask whether the ends answer. */
+    public Fault judge(TablePath table, Phase phase, Exception error, Tries tries) {
+        Side side = sideOf(phase);
+        Diagnosis diagnosis = side.diagnose(error);
+        if (diagnosis.scope() == Scope.SHARED) {
+            return side.shared(error);
+        }
+        if (rootCause(error) instanceof OutOfMemoryError exhausted) {
+            return unforeseen(exhausted, side.secrets());
+        }
+        Instant now = clock.instant();
+        Instant first = tries.firstFault(now);
+        if (diagnosis.blocked()) {
+            if (tries.blockedFor(now).compareTo(lockTimeout) < 0) {
+                return new Fault.Transient(diagnosis.message());
+            }
+            return new Fault.OfTable(failure(table, phase, error, blockedTooLong(side, diagnosis), first));
+        }
+        if (diagnosis.scope() != Scope.ROW) {
+            try {
+                source.run(sourceEnd::ping);
+                sink.run(sinkEnd::ping);
+            } catch (Fault.Shared silent) {
+                return silent;
+            }
+        }
+        if (diagnosis.scope() == Scope.TRANSIENT && tries.countFault() <= REDELIVERIES) {
+            return new Fault.Transient(diagnosis.message());
+        }
+        return new Fault.OfTable(failure(table, phase, error, diagnosis, first));
+    }
+
+    /** The failure of a table that is beyond doubt, and is not tried again. */
+    public TableFailure blame(TablePath table, Phase phase, Exception error) {
+        return failure(table, phase, error, sideOf(phase).diagnose(error), clock.instant());
+    }
+
+    /** The end of the job, for anything that goes wrong outside the connectors. */
+    public static Fault.Shared unforeseen(Throwable error, Secrets secrets) {
+        if (error instanceof Fault.Shared shared) {
+            return shared;
+        }
+        Throwable root = rootCause(error);
+        if (root instanceof OutOfMemoryError) {
+            return new Fault.Shared(
+                    "Bulkhead ran out of memory. Raise the heap (JAVA_OPTS=-Xmx1g) or lower parallelism.");
+        }
+        if (root instanceof IOException) {
+            return new Fault.Shared(secrets.redact("The job's state could not be written: " + root
+                    + ". Check the disk and permissions of state.dir."));
+        }
+        String place = Arrays.stream(root.getStackTrace())
+                .limit(1)
+                .map(frame -> " at " + frame)
+                .collect(joining());
+        return new Fault.Shared(
+                secrets.redact("Bulkhead failed unexpectedly: " + root + place + ". Please report this."));
+    }
+
+    private Diagnosis blockedTooLong(Side side, Diagnosis last) {
+        return new Diagnosis(
+                Scope.TABLE,
+                true,
+                last.sqlState(),
+                "still locked at the " + side.role() + " after " + spell(lockTimeout) + ": " + last.message(),
+                last.hint());
+    }
+
+    public static String spell(Duration duration) {
+        return duration.toMillisPart() == 0 ? duration.toSeconds() + "s" : duration.toMillis() + "ms";
+    }
+
+    private TableFailure failure(TablePath table, Phase phase, Exception error, Diagnosis diagnosis, Instant first) {
+        return new TableFailure(
+                table,
+                phase,
+                sideOf(phase).connector().name(),
+                rootCause(error).getClass().getName(),
+                diagnosis.message(),
+                first,
+                diagnosis.sqlState(),
+                Side.sentence(diagnosis.hint()),
+                false);
+    }
+
+    private Side sideOf(Phase phase) {
+        return phase.atSource() ? source : sink;
+    }
+
+    private static Throwable rootCause(Throwable error) {
+        Throwable root = error;
+        for (int depth = 0; root.getCause() != null && depth < 100; depth++) {
+            root = root.getCause();
+        }
+        return root;
+    }
+}

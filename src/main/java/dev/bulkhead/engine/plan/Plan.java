@@ -1,0 +1,93 @@
+package dev.bulkhead.engine.plan;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Selection;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.SourceTable;
+import dev.bulkhead.plugin.Warnings;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * A job with both ends connected and its tables known. Making it changes nothing at either end.
+ *
+ * @param ruledOut the tables that have failed already
+ */
+public record Plan(
+        Source source, Sink sink, Judge judge, int workers, List<PlannedTable> tables, List<TableFailure> ruledOut)
+        implements AutoCloseable {
+
+    public static Plan of(Job job, Warnings warnings, Clock clock) throws Fault.Shared {
+        EndSpec from = job.source().end();
+        EndSpec to = job.sink().end();
+        Source source = Side.source(job).call(() -> from.connector().source(from.address(), from.options(), warnings));
+        Sink sink = null;
+        try {
+            sink = Side.sink(job).call(() -> to.connector().sink(to.address(), to.options(), warnings));
+            return discover(job, source, sink, warnings, clock);
+        } catch (RuntimeException failure) {
+            source.close();
+            if (sink != null) {
+                sink.close();
+            }
+            throw failure;
+        }
+    }
+
+    private static Plan discover(Job job, Source source, Sink sink, Warnings warnings, Clock clock)
+            throws Fault.Shared {
+        Judge judge = new Judge(job, source, sink, clock);
+        List<TableFailure> ruledOut = new ArrayList<>();
+        List<Choice> present = new ArrayList<>();
+        for (Choice choice : new TableChooser(job.source(), source.server(), warnings)
+                .choose(Side.source(job).call(source::list))) {
+            choice.missing()
+                    .ifPresentOrElse(
+                            reason -> ruledOut.add(judge.blame(choice.path(), Phase.DISCOVERY, reason)),
+                            () -> present.add(choice));
+        }
+        List<TargetNamer.Named> names =
+                Side.sink(job).call(() -> new TargetNamer(job, source.server(), sink).name(present));
+        List<Selection> selections = new ArrayList<>();
+        List<Destination> destinations = new ArrayList<>();
+        for (int at = 0; at < present.size(); at++) {
+            TargetNamer.Named named = names.get(at);
+            if (named.conflict().isPresent()) {
+                ruledOut.add(judge.blame(
+                        present.get(at).path(),
+                        Phase.SINK_INIT,
+                        named.conflict().get()));
+            } else {
+                selections.add(present.get(at).selection());
+                destinations.add(named.destination());
+            }
+        }
+        int workers = Capacity.workers(job, source.server(), sink.server(), Runtime.getRuntime(), warnings);
+        List<SourceTable> described = Side.source(job).call(() -> source.describe(selections, workers));
+        Side.sink(job).run(() -> sink.inspect(destinations));
+        List<PlannedTable> tables = IntStream.range(0, described.size())
+                .mapToObj(at -> new PlannedTable(described.get(at), destinations.get(at)))
+                .toList();
+        return new Plan(source, sink, judge, workers, tables, List.copyOf(ruledOut));
+    }
+
+    public int size() {
+        return tables.size() + ruledOut.size();
+    }
+
+    @Override
+    public void close() {
+        source.close();
+        sink.close();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.bulkhead.engine.schedule;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lends a fixed number of workers to whatever has work. Large tables get half of them while others wait, what was
+ * blocked comes after what was not, and slow tables come last and never get them all.
+ */
+public final class Scheduler implements AutoCloseable {
+
+    private record Task(Lane lane, Runnable work) {}
+
+    private final int size;
+    private final Consumer<Throwable> onError;
+    private final Map<Lane, Deque<Task>> queues = new EnumMap<>(Lane.class);
+    private final Map<Lane, Integer> running = new EnumMap<>(Lane.class);
+    private boolean closed;
+
+    public Scheduler(int size, Consumer<Throwable> onError) {
+        this.size = size;
+        this.onError = onError;
+    }
+
+    public void start() {
+        for (int number = 1; number <= size; number++) {
+            Thread worker = new Thread(this::work, "bulkhead-worker-" + number);
+            worker.setDaemon(true);
+            worker.start();
+        }
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public synchronized void submit(Lane lane, Runnable work) {
+        queue(lane).addLast(new Task(lane, work));
+        notifyAll();
+    }
+
+    /** Whether work that is not known to be slow waits for a worker. */
+    public synchronized boolean othersWait() {
+        return !queue(Lane.FRESH).isEmpty()
+                || !queue(Lane.CHUNK).isEmpty()
+                || !queue(Lane.RETRY).isEmpty();
+    }
+
+    private void work() {
+        try {
+            for (Task task = next(null); task != null; task = next(task)) {
+                try {
+                    task.work().run();
+                } catch (RuntimeException | Error unforeseen) {
+                    onError.accept(unforeseen);
+                }
+            }
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized @Nullable Task next(@Nullable Task finished) throws InterruptedException {
+        if (finished != null) {
+            count(finished.lane(), -1);
+        }
+        while (!closed) {
+            Lane lane = choose();
+            if (lane != null) {
+                count(lane, 1);
+                return queue(lane).removeFirst();
+            }
+            wait();
+        }
+        return null;
+    }
+
+    private @Nullable Lane choose() {
+        boolean fresh = !queue(Lane.FRESH).isEmpty();
+        if (!queue(Lane.CHUNK).isEmpty() && (!fresh || count(Lane.CHUNK, 0) < Math.max(1, size / 2))) {
+            return Lane.CHUNK;
+        }
+        if (fresh) {
+            return Lane.FRESH;
+        }
+        if (!queue(Lane.RETRY).isEmpty()) {
+            return Lane.RETRY;
+        }
+        return !queue(Lane.SLOW).isEmpty() && count(Lane.SLOW, 0) < Math.max(1, size - 1) ? Lane.SLOW : null;
+    }
+
+    private int count(Lane lane, int change) {
+        return running.merge(lane, change, Integer::sum);
+    }
+
+    private Deque<Task> queue(Lane lane) {
+        return queues.computeIfAbsent(lane, key -> new ArrayDeque<>());
+    }
+
+    /** Lets each worker end after its current task. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        notifyAll();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.bulkhead.engine.table;
+
+import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.plugin.TableChangedException;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.BooleanSupplier;
+
+/** Runs units of work on the calling worker, and turns whatever goes wrong into a {@link Fault}. */
+public final class Copier {
+
+    private final Job job;
+    private final Plan plan;
+    private final Checkpoints checkpoints;
+    private final SlowTables watch;
+    private final BooleanSupplier halted;
+    private final Deque<Batch> spareBatches = new ConcurrentLinkedDeque<>();
+
+    public Copier(Job job, Plan plan, Checkpoints checkpoints, SlowTables watch, BooleanSupplier halted) {
+        this.job = job;
+        this.plan = plan;
+        this.checkpoints = checkpoints;
+        this.watch = watch;
+        this.halted = halted;
+    }
+
+    public Outcome run(Unit unit) throws Fault {
+        TableRun table = unit.table();
+        Attempt attempt = new Attempt(table);
+        Batch batch = Objects.requireNonNullElseGet(spareBatches.pollFirst(), Batch::new);
+        Transfer transfer = new Transfer(attempt, checkpoints, batch);
+        table.attempts().add(attempt);
+        watch.add(attempt);
+        try (attempt) {
+            if (halted.getAsBoolean()) {
+                return new Outcome.Abandoned();
+            }
+            table.become(TableState.COPYING);
+            return switch (unit.step()) {
+                case START -> transfer.start(plan.sink(), job.source().chunkBytes());
+                case CHUNK -> transfer.chunk(unit.chunk());
+                case COMPLETE -> transfer.complete();
+            };
+        } catch (Exception error) {
+            table.sent(-transfer.rows());
+            return explain(unit, attempt, error);
+        } catch (Error fatal) {
+            throw Judge.unforeseen(fatal, job.secrets());
+        } finally {
+            batch.clear();
+            spareBatches.addFirst(batch);
+            watch.remove(attempt);
+            table.attempts().remove(attempt);
+            checkpoints.acknowledge(table);
+        }
+    }
+
+    private Outcome explain(Unit unit, Attempt attempt, Exception error) throws Fault {
+        Interruption interruption = attempt.interruption();
+        if (interruption == Interruption.ABANDON) {
+            return new Outcome.Abandoned();
+        }
+        if (interruption == Interruption.POSTPONE && attempt.phase() != Phase.CHECKPOINT) {
+            return new Outcome.Postponed();
+        }
+        if (interruption == Interruption.OVERDUE) {
+            throw plan.judge().judge(unit.table().path(), Phase.CHECKPOINT, overdue(attempt.phase()), unit.tries());
+        }
+        if (error instanceof TableChangedException) {
+            return new Outcome.Outdated(String.valueOf(error.getMessage()));
+        }
+        throw plan.judge().judge(unit.table().path(), attempt.phase(), error, unit.tries());
+    }
+
+    private Refusal overdue(Phase phase) {
+        return Refusal.ofTable(
+                "no progress for " + Judge.spell(job.checkpointTimeout()) + " while waiting for the "
+                        + (phase.atSource() ? "source" : "sink"),
+                phase.atSource()
+                        ? "Look for a slow where or query, or raise checkpoint.timeout"
+                        : "Look for a slow trigger or constraint at the target, or raise checkpoint.timeout");
+    }
+}

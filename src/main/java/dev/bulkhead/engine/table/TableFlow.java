@@ -1,0 +1,116 @@
+package dev.bulkhead.engine.table;
+
+import dev.bulkhead.engine.JobListener;
+import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.schedule.Lane;
+import dev.bulkhead.engine.schedule.Scheduler;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.plugin.Chunk;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+
+/** Decides which of a table's units comes next, and ends the table when none is left. */
+final class TableFlow {
+
+    /** What the flows of one job share. */
+    record Context(
+            Scheduler scheduler,
+            Routes routes,
+            Checkpoints checkpoints,
+            JobListener listener,
+            BooleanSupplier halted,
+            Runnable onEnd) {}
+
+    private final TableRun table;
+    private final Context context;
+    private final AtomicInteger unitsOut = new AtomicInteger();
+    private volatile boolean outdated;
+    private volatile boolean divided;
+
+    TableFlow(TableRun table, Context context) {
+        this.table = table;
+        this.context = context;
+    }
+
+    void start() {
+        submit(Lane.FRESH, Unit.of(table, Unit.Step.START, Chunk.WHOLE));
+    }
+
+    void advance(Unit unit, Outcome outcome) {
+        table.committed(outcome.rows());
+        if (outcome instanceof Outcome.Completed) {
+            table.become(TableState.DONE);
+            context.listener().tableDone(table.path(), table.status().rowsWritten());
+        } else if (outcome instanceof Outcome.Divided parts) {
+            divided = true;
+            parts.chunks().forEach(chunk -> submit(Lane.CHUNK, Unit.of(table, Unit.Step.CHUNK, chunk)));
+        } else if (outcome instanceof Outcome.Postponed) {
+            submit(Lane.SLOW, unit);
+        } else if (outcome instanceof Outcome.Outdated change) {
+            outdated = true;
+            context.listener().warn(table.path(), "Copied again from the start, because " + change.reason() + ".");
+        }
+    }
+
+    private void submit(Lane lane, Unit unit) {
+        unitsOut.incrementAndGet();
+        Lane chosen = table.isSlow() ? Lane.SLOW : lane;
+        context.scheduler().submit(chosen, () -> dispatch(chosen, unit));
+    }
+
+    private void dispatch(Lane lane, Unit unit) {
+        if (outdated || context.halted().getAsBoolean()) {
+            unitThrough();
+        } else if (table.isSlow() && lane != Lane.SLOW) {
+            submit(Lane.SLOW, unit);
+            unitThrough();
+        } else {
+            context.routes().send(unit, this::unitThrough);
+        }
+    }
+
+    private void unitThrough() {
+        if (unitsOut.decrementAndGet() > 0) {
+            return;
+        }
+        boolean goesOn =
+                table.state() == TableState.COPYING && !context.halted().getAsBoolean();
+        if (goesOn && outdated) {
+            outdated = false;
+            divided = false;
+            table.startAgain();
+            submit(Lane.CHUNK, Unit.of(table, Unit.Step.START, Chunk.WHOLE));
+        } else if (goesOn && divided) {
+            divided = false;
+            submit(Lane.CHUNK, Unit.of(table, Unit.Step.COMPLETE, Chunk.WHOLE));
+        } else {
+            end();
+        }
+    }
+
+    private void end() {
+        try {
+            if (table.state() != TableState.DONE) {
+                table.become(TableState.PENDING);
+                discard();
+            }
+            context.checkpoints().touch(table);
+            context.routes().retire(table);
+        } finally {
+            context.onEnd().run();
+        }
+    }
+
+    private void discard() {
+        try {
+            if (table.target().isPresent()) {
+                table.target().get().discard();
+            }
+        } catch (Exception unreachable) {
+            context.listener()
+                    .warn(
+                            table.path(),
+                            "A staging table named _bulkhead_… may be left at the sink. The next run removes it.");
+        }
+    }
+}

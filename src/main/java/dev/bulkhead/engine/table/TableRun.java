@@ -1,0 +1,127 @@
+package dev.bulkhead.engine.table;
+
+import dev.bulkhead.engine.checkpoint.Participant;
+import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.model.TableStatus;
+import dev.bulkhead.plugin.TargetTable;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** One table's life in a run. Workers share it, one for each of its units that is under way. */
+public final class TableRun implements Participant {
+
+    private final PlannedTable planned;
+    private final List<Attempt> attempts = new CopyOnWriteArrayList<>();
+    private final AtomicLong sentRows = new AtomicLong();
+    private volatile @Nullable TargetTable target;
+    private volatile @Nullable TableSchema schema;
+    private volatile boolean slow;
+    private TableState state = TableState.PENDING;
+    private @Nullable TableFailure failure;
+    private long committedRows;
+
+    public TableRun(PlannedTable planned) {
+        this.planned = planned;
+    }
+
+    public TablePath path() {
+        return planned.path();
+    }
+
+    PlannedTable planned() {
+        return planned;
+    }
+
+    List<Attempt> attempts() {
+        return attempts;
+    }
+
+    Optional<TargetTable> target() {
+        return Optional.ofNullable(target);
+    }
+
+    /** The target, if it was matched to this very structure. */
+    Optional<TargetTable> targetFor(TableSchema current) {
+        return current.equals(schema) ? target() : Optional.empty();
+    }
+
+    void aimAt(TargetTable matched, TableSchema matchedTo) {
+        schema = matchedTo;
+        target = matched;
+    }
+
+    boolean isSlow() {
+        return slow;
+    }
+
+    void markSlow() {
+        slow = true;
+    }
+
+    void sent(long rows) {
+        sentRows.addAndGet(rows);
+    }
+
+    /** The rows sent to the sink and not undone, committed or not. */
+    long sentRows() {
+        return sentRows.get();
+    }
+
+    synchronized void committed(long rows) {
+        committedRows += rows;
+    }
+
+    synchronized void startAgain() {
+        sentRows.set(0);
+        committedRows = 0;
+    }
+
+    synchronized TableState state() {
+        return state;
+    }
+
+    synchronized void become(TableState next) {
+        if (failure == null) {
+            state = next;
+        }
+    }
+
+    /** Returns false if the table has failed before; the first cause is the one that counts. */
+    synchronized boolean quarantine(TableFailure cause) {
+        if (failure != null) {
+            return false;
+        }
+        failure = cause;
+        state = TableState.QUARANTINED;
+        return true;
+    }
+
+    void interrupt(Interruption reason) {
+        attempts.forEach(attempt -> attempt.interrupt(reason));
+    }
+
+    @Override
+    public boolean isMidStep() {
+        return attempts.stream().anyMatch(Attempt::isWatched);
+    }
+
+    @Override
+    public synchronized TableStatus status() {
+        boolean partial = target().filter(TargetTable::isPartial).isPresent();
+        boolean kept = state == TableState.DONE || state == TableState.COPYING || partial;
+        return new TableStatus(
+                path(), state, kept ? committedRows : 0, failure == null ? null : failure.withPartial(partial));
+    }
+
+    @Override
+    public void overdue() {
+        attempts.stream().filter(Attempt::isWatched).forEach(attempt -> attempt.interrupt(Interruption.OVERDUE));
+    }
+}

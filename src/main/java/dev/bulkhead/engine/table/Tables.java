@@ -1,0 +1,107 @@
+package dev.bulkhead.engine.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bulkhead.engine.JobListener;
+import dev.bulkhead.engine.Progress;
+import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.schedule.Scheduler;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.model.TableStatus;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/** All tables of a run: starts them, quarantines them, and knows when the last has ended. */
+public final class Tables {
+
+    /** Creating a table costs about as much as copying this many rows. */
+    private static final long ROWS_PER_TABLE = 2000;
+
+    private final Plan plan;
+    private final Map<TableRun, TableFlow> flows = new LinkedHashMap<>();
+    private final CountDownLatch unfinished;
+
+    public Tables(
+            Plan plan,
+            Scheduler scheduler,
+            Routes routes,
+            Checkpoints checkpoints,
+            JobListener listener,
+            BooleanSupplier halted) {
+        this.plan = plan;
+        this.unfinished = new CountDownLatch(plan.tables().size());
+        TableFlow.Context context =
+                new TableFlow.Context(scheduler, routes, checkpoints, listener, halted, unfinished::countDown);
+        // Largest first, so that no long index build is left for the end.
+        plan.tables().stream()
+                .sorted(Comparator.comparingLong(table -> -table.source().estimatedRows()))
+                .map(TableRun::new)
+                .forEach(table -> flows.put(table, new TableFlow(table, context)));
+    }
+
+    public void start() {
+        flows.values().forEach(TableFlow::start);
+    }
+
+    public boolean awaitEnd(Duration limit) throws InterruptedException {
+        return unfinished.await(limit.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    public void advance(Unit unit, Outcome outcome) {
+        requireNonNull(flows.get(unit.table())).advance(unit, outcome);
+    }
+
+    /** Returns the failure as it is to be reported, or nothing if the table had failed before. */
+    public Optional<TableFailure> quarantine(TableRun table, TableFailure failure) {
+        if (!table.quarantine(failure)) {
+            return Optional.empty();
+        }
+        table.interrupt(Interruption.ABANDON);
+        return Optional.ofNullable(table.status().failure());
+    }
+
+    public void abandonAll() {
+        flows.keySet().forEach(table -> table.interrupt(Interruption.ABANDON));
+    }
+
+    /** Every table, in the order of their names. */
+    public List<TableStatus> statuses() {
+        Stream<TableStatus> ruledOut = plan.ruledOut().stream()
+                .map(failure -> new TableStatus(failure.table(), TableState.QUARANTINED, 0, failure));
+        return Stream.concat(ruledOut, flows.keySet().stream().map(TableRun::status))
+                .sorted(Comparator.comparing(TableStatus::table))
+                .toList();
+    }
+
+    public Progress progress() {
+        int done = 0;
+        int failed = plan.ruledOut().size();
+        long rows = 0;
+        double behind = 0;
+        double ahead = 0;
+        for (TableRun table : flows.keySet()) {
+            TableState state = table.state();
+            long sent = table.sentRows();
+            done += state == TableState.DONE ? 1 : 0;
+            failed += state == TableState.QUARANTINED ? 1 : 0;
+            rows += sent;
+            if (state == TableState.DONE || state == TableState.QUARANTINED) {
+                behind += sent + ROWS_PER_TABLE;
+            } else {
+                behind += sent;
+                ahead += Math.max(0, table.planned().source().estimatedRows() - sent) + ROWS_PER_TABLE;
+            }
+        }
+        return new Progress(plan.size(), done, failed, rows, ahead == 0 ? 1 : behind / (behind + ahead));
+    }
+}

@@ -1,0 +1,52 @@
+package dev.bulkhead.routing;
+
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.impl.engine.DefaultShutdownStrategy;
+import org.apache.camel.main.Main;
+import org.apache.camel.spi.RouteStartupOrder;
+
+/** Camel Main, set up for a job that starts quickly, makes and retires many routes, and ends by itself. */
+final class EmbeddedMain extends Main {
+
+    EmbeddedMain() {
+        configure()
+                .withAutoConfigurationEnvironmentVariablesEnabled(false)
+                .withStreamCachingEnabled(false)
+                .withJmxEnabled(false);
+        setDefaultPropertyPlaceholderLocation("false");
+    }
+
+    @Override
+    protected CamelContext createCamelContext() {
+        CamelContext context = super.createCamelContext();
+        context.setShutdownStrategy(new AtOnce(context));
+        return context;
+    }
+
+    /** The engine stops only routes that it knows to be idle, so there is no need for a thread that waits for them. */
+    private static final class AtOnce extends DefaultShutdownStrategy {
+
+        AtOnce(CamelContext context) {
+            super(context);
+        }
+
+        @Override
+        protected boolean doShutdown(
+                CamelContext context,
+                List<RouteStartupOrder> routes,
+                long timeout,
+                TimeUnit timeUnit,
+                boolean suspendOnly,
+                boolean abortAfterTimeout,
+                boolean forceShutdown)
+                throws Exception {
+            if (suspendOnly) {
+                return super.doShutdown(context, routes, timeout, timeUnit, true, abortAfterTimeout, forceShutdown);
+            }
+            shutdownRoutesNow(routes);
+            return true;
+        }
+    }
+}

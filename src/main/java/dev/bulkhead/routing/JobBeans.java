@@ -1,0 +1,52 @@
+package dev.bulkhead.routing;
+
+import dev.bulkhead.engine.JobRun;
+import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.table.Routes;
+import dev.bulkhead.job.Job;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.component.micrometer.MicrometerConstants;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a run to the three routes, and holds the beans of {@code routes/job.yaml}. */
+final class JobBeans {
+
+    private final Supplier<CamelContext> context;
+    private @Nullable ProducerTemplate template;
+
+    JobBeans(Job job, JobRun run, Supplier<CamelContext> context, BiConsumer<String, Object> registry) {
+        this.context = context;
+        Beans beans = new Beans(registry);
+        MeterRegistry meters = new SimpleMeterRegistry();
+        registry.accept(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
+        Routes routes = new TableRoutes(context, run::fail);
+        Checkpoints checkpoints = new Checkpoints(signal -> send("direct:checkpoint", signal));
+        TableSteps.bind(beans, run);
+        CheckpointSteps.bind(beans, checkpoints, run::commit);
+        SummaryTableSteps.bind(beans, job, run::report, run.warnings());
+
+        beans.step("discover", exchange -> run.discover(routes, checkpoints));
+        beans.step("copyTables", exchange -> run.copyTables());
+        beans.step("sweep", exchange -> run.sweep());
+        beans.step("fail", exchange -> run.fail(Beans.caught(exchange)));
+        beans.step("release", exchange -> run.release());
+        beans.step("summarize", exchange -> run.summarize());
+        beans.step("exportMetrics", exchange -> MetricsFile.write(meters, job));
+    }
+
+    void send(String endpoint, Object body) {
+        template().sendBody(endpoint, body);
+    }
+
+    private synchronized ProducerTemplate template() {
+        if (template == null) {
+            template = context.get().createProducerTemplate();
+        }
+        return template;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.bulkhead.routing;
+
+import dev.bulkhead.engine.JobListener;
+import dev.bulkhead.engine.JobRun;
+import dev.bulkhead.engine.Progress;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.state.StateFolder;
+import java.time.Clock;
+import java.util.List;
+import org.apache.camel.main.Main;
+
+/** Runs a job on Camel Main, with the routes under {@code routes/}. */
+public final class JobRunner {
+
+    static final List<String> ROUTE_FILES =
+            List.of("classpath:routes/table.yaml", "classpath:routes/checkpoint.yaml", "classpath:routes/job.yaml");
+
+    private final Job job;
+    private final JobRun run;
+
+    public JobRunner(Job job, StateFolder state, JobListener listener) {
+        this.job = job;
+        this.run = new JobRun(job, state, listener, Clock.systemUTC());
+    }
+
+    /** Returns when the job has ended, however that went; a shared failure is in the report. */
+    public JobReport run() {
+        Main main = new EmbeddedMain();
+        try {
+            run.begin();
+            main.configure().withName("bulkhead").withRoutesIncludePattern(String.join(",", ROUTE_FILES));
+            main.addOverrideProperty(
+                    "checkpoint.interval",
+                    Long.toString(job.checkpointInterval().toMillis()));
+            main.addOverrideProperty(
+                    "checkpoint.timeout", Long.toString(job.checkpointTimeout().toMillis()));
+            JobBeans beans = new JobBeans(job, run, main::getCamelContext, main::bind);
+            main.start();
+            beans.send("direct:job", job.name());
+        } catch (Exception | Error unforeseen) {
+            run.fail(unforeseen);
+            return run.summarize();
+        } finally {
+            main.stop();
+        }
+        return run.report();
+    }
+
+    /** Makes {@link #run()} return soon. Any thread may call it. */
+    public void cancel() {
+        run.cancel();
+    }
+
+    public Progress progress() {
+        return run.progress();
+    }
+}

@@ -1,0 +1,107 @@
+package dev.bulkhead.routing;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.table.Routes;
+import dev.bulkhead.engine.table.TableRun;
+import dev.bulkhead.engine.table.Unit;
+import dev.bulkhead.model.TablePath;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.apache.camel.AsyncProducer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Exchange;
+import org.apache.camel.builder.TemplatedRouteBuilder;
+
+/**
+ * Makes a table's route from the template when its first unit comes, and removes it when the table has ended. Camel
+ * scans all routes whenever one is added, so keeping them all would cost the square of the number of tables.
+ */
+final class TableRoutes implements Routes {
+
+    /**
+     * One fault of the table's own opens its breaker for good, since a batch run never probes; a long chunk is no
+     * fault. This cannot be said in the YAML, where Camel swallows every exception that a breaker does not record.
+     */
+    private static final CircuitBreakerConfig BREAKER = CircuitBreakerConfig.custom()
+            .recordExceptions(Fault.OfTable.class)
+            .slidingWindowSize(1)
+            .minimumNumberOfCalls(1)
+            .waitDurationInOpenState(Duration.ofDays(100_000))
+            .slowCallDurationThreshold(Duration.ofDays(100_000))
+            .writableStackTraceEnabled(false)
+            .build();
+
+    private final Supplier<CamelContext> context;
+    private final Consumer<Throwable> onError;
+    private final Map<TableRun, AsyncProducer> producers = new ConcurrentHashMap<>();
+    private int made;
+
+    TableRoutes(Supplier<CamelContext> context, Consumer<Throwable> onError) {
+        this.context = context;
+        this.onError = onError;
+    }
+
+    static String routeId(TablePath table) {
+        // Camel would take two braces for the start of a property's name.
+        return "table-" + table.toString().replace("{", "%7B").replace("}", "%7D");
+    }
+
+    @Override
+    public void send(Unit unit, Runnable whenThrough) {
+        AsyncProducer producer;
+        try {
+            producer = producerFor(unit.table());
+        } catch (Exception unforeseen) {
+            onError.accept(unforeseen);
+            whenThrough.run();
+            return;
+        }
+        Exchange exchange = producer.getEndpoint().createExchange();
+        exchange.getMessage().setBody(unit);
+        producer.process(exchange, synchronous -> {
+            if (exchange.getException() != null) {
+                onError.accept(exchange.getException());
+            }
+            whenThrough.run();
+        });
+    }
+
+    private AsyncProducer producerFor(TableRun table) throws Exception {
+        AsyncProducer producer = producers.get(table);
+        return producer != null ? producer : make(table);
+    }
+
+    /** Only a table's first unit gets here, so no two workers make the same route. */
+    private synchronized AsyncProducer make(TableRun table) throws Exception {
+        String number = Integer.toString(++made);
+        TemplatedRouteBuilder.builder(context.get(), "table")
+                .routeId(routeId(table.path()))
+                .parameter("number", number)
+                .bean("breaker", CircuitBreaker.class, CircuitBreaker.of(routeId(table.path()), BREAKER))
+                .add();
+        AsyncProducer producer =
+                context.get().getRoute(routeId(table.path())).getEndpoint().createAsyncProducer();
+        producer.start();
+        producers.put(table, producer);
+        return producer;
+    }
+
+    @Override
+    public synchronized void retire(TableRun table) {
+        AsyncProducer producer = producers.remove(table);
+        if (producer != null) {
+            try {
+                producer.stop();
+                context.get().getRouteController().stopRoute(routeId(table.path()));
+                context.get().removeRoute(routeId(table.path()));
+            } catch (Exception unforeseen) {
+                onError.accept(unforeseen);
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package dev.bulkhead.testing;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bulkhead.engine.JobCheck;
+import dev.bulkhead.engine.JobListener;
+import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.job.Connectors;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.job.JobFile;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.JobStatus;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.routing.JobRunner;
+import dev.bulkhead.state.StateFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+
+/** A job between two test databases, run in this process. Failing tables do not stop it unless the test says so. */
+public final class TestJob {
+
+    private static final Connectors CONNECTORS = Connectors.load();
+
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final List<String> warnings = new CopyOnWriteArrayList<>();
+    private final List<TableFailure> announced = new CopyOnWriteArrayList<>();
+    private final Path stateDir;
+    private volatile JobRunner runner;
+
+    private TestJob(TestDatabase source, TestDatabase sink) {
+        try {
+            stateDir = Files.createTempDirectory(Files.createDirectories(Path.of("target", "jobs")), "job");
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        }
+        text("state.dir", stateDir.toString());
+        text("source.url", source.url()).text("source.user", source.user());
+        text("sink.url", sink.url()).text("sink.user", sink.user());
+        set("multi_table.failure_policy", "CONTINUE_OTHER_TABLES");
+    }
+
+    public static TestJob between(TestDatabase source, TestDatabase sink) {
+        return new TestJob(source, sink);
+    }
+
+    /** Sets a dotted key to a value in YAML's flow style, such as {@code [a, {name: b, where: "id > 1"}]}. */
+    public TestJob set(String key, String yaml) {
+        settings.put(key, yaml);
+        return this;
+    }
+
+    /** Sets a dotted key to exactly this text. */
+    public TestJob text(String key, String text) {
+        return set(key, "'" + text.replace("'", "''") + "'");
+    }
+
+    public Job job() {
+        String yaml = settings.entrySet().stream()
+                .map(entry -> entry.getKey() + ": " + entry.getValue())
+                .collect(joining("\n"));
+        try {
+            return JobFile.parse(yaml, "test", CONNECTORS);
+        } catch (Exception invalid) {
+            throw new IllegalArgumentException(invalid);
+        }
+    }
+
+    /** Runs the job to its end, whatever that is. */
+    public JobReport run() {
+        Job job = job();
+        try (StateFolder state = StateFolder.lock(stateDir)) {
+            runner = new JobRunner(job, state, listener());
+            return runner.run();
+        } catch (Exception unforeseen) {
+            throw new IllegalStateException(unforeseen);
+        }
+    }
+
+    /** Runs the job, which has to copy every table. */
+    public JobReport succeed() {
+        JobReport report = run();
+        assertThat(report.failures()).isEmpty();
+        assertThat(report.error()).isNull();
+        assertThat(report.status()).isEqualTo(JobStatus.FINISHED);
+        return report;
+    }
+
+    /** Runs the job, which must meet no shared failure, and returns its failures by the tables' bare names. */
+    public Map<String, TableFailure> failures() {
+        JobReport report = run();
+        assertThat(report.error()).isNull();
+        return report.failures().stream()
+                .collect(Collectors.toMap(failure -> failure.table().table(), failure -> failure));
+    }
+
+    /** Runs the job on a thread of its own. */
+    public CompletableFuture<JobReport> start() {
+        return CompletableFuture.supplyAsync(this::run, task -> new Thread(task, "test-job").start());
+    }
+
+    /** Cancels a job that is known to be under way. */
+    public void cancel() {
+        runner.cancel();
+    }
+
+    public Prediction check() {
+        return JobCheck.predict(job(), listener());
+    }
+
+    /** The latest run's warnings; a table's begins with its path and a colon. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** The failures that the latest run has announced so far. */
+    public List<TableFailure> announced() {
+        return List.copyOf(announced);
+    }
+
+    public Path stateDir() {
+        return stateDir;
+    }
+
+    private JobListener listener() {
+        warnings.clear();
+        announced.clear();
+        return new JobListener() {
+            @Override
+            public void started(int tables, int workers) {}
+
+            @Override
+            public void tableFailed(TableFailure failure) {
+                announced.add(failure);
+            }
+
+            @Override
+            public void tableDone(TablePath table, long rows) {}
+
+            @Override
+            public void warn(String message) {
+                warnings.add(message);
+            }
+
+            @Override
+            public void warn(TablePath table, String message) {
+                warnings.add(table + ": " + message);
+            }
+        };
+    }
+}
