@@ -12,11 +12,20 @@ import java.util.UUID;
  * A database's rules for names.
  *
  * @param mark the character that encloses a name
- * @param maxBytes the longest name, in UTF-8
+ * @param maxLength the longest name, counted in {@code unit}
  */
-public record Identifiers(String mark, int maxBytes) {
+public record Identifiers(String mark, int maxLength, Unit unit) {
 
     private static final int DIGEST_LETTERS = 8;
+
+    public enum Unit {
+        UTF8_BYTES,
+        CHARACTERS
+    }
+
+    public Identifiers(String mark, int maxBytes) {
+        this(mark, maxBytes, Unit.UTF8_BYTES);
+    }
 
     public String quote(String name) {
         return mark + name.replace(mark, mark + mark) + mark;
@@ -32,11 +41,11 @@ public record Identifiers(String mark, int maxBytes) {
 
     /** Shortens a name that is too long. It then ends in a digest of the whole, so similar names stay apart. */
     public String fit(String name) {
-        if (name.getBytes(UTF_8).length <= maxBytes) {
+        if (length(name) <= maxLength) {
             return name;
         }
-        String head = name.substring(0, Math.min(name.length(), maxBytes));
-        while (head.getBytes(UTF_8).length > maxBytes - DIGEST_LETTERS - 1
+        String head = name.substring(0, Math.min(name.length(), maxLength));
+        while (length(head) > maxLength - DIGEST_LETTERS - 1
                 || Character.isHighSurrogate(head.charAt(head.length() - 1))) {
             head = head.substring(0, head.length() - 1);
         }
@@ -55,6 +64,10 @@ public record Identifiers(String mark, int maxBytes) {
                 + ") REFERENCES " + quote(key.parent()) + " (" + list(key.parentColumns()) + ")"
                 + (key.matchFull() ? " MATCH FULL" : "") + " ON UPDATE " + key.onUpdate() + " ON DELETE "
                 + key.onDelete();
+    }
+
+    private int length(String name) {
+        return unit == Unit.CHARACTERS ? name.length() : name.getBytes(UTF_8).length;
     }
 
     private static String digest(String text) {
