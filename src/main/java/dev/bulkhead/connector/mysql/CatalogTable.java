@@ -1,0 +1,83 @@
+package dev.bulkhead.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.model.Check;
+import dev.bulkhead.model.ForeignKey;
+import dev.bulkhead.model.Index;
+import dev.bulkhead.model.TablePath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** What {@code information_schema} says of a table or view. {@link Catalog} fills the lists. */
+record CatalogTable(
+        TablePath path,
+        Storage storage,
+        List<CatalogColumn> columns,
+        List<Index> indexes,
+        List<ForeignKey> foreignKeys,
+        List<Check> checks) {
+    static final String PRIMARY = "PRIMARY";
+
+    /**
+     * @param type such as {@code BASE TABLE} or {@code VIEW}
+     * @param created changes when another table takes this one's name
+     * @param lastId the last auto-increment value handed out
+     */
+    record Storage(
+            String type,
+            String engine,
+            String created,
+            long rows,
+            long bytes,
+            OptionalLong lastId,
+            boolean partitioned) {}
+
+    CatalogTable(TablePath path, Storage storage) {
+        this(path, storage, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    boolean isView() {
+        return storage.type().endsWith("VIEW");
+    }
+
+    boolean isSequence() {
+        return storage.type().equals("SEQUENCE");
+    }
+
+    boolean isTransactional() {
+        return storage.engine().equals("InnoDB") || storage.engine().equals("ROCKSDB");
+    }
+
+    Optional<Index> primaryKey() {
+        return indexes.stream().filter(index -> index.name().equals(PRIMARY)).findFirst();
+    }
+
+    Optional<CatalogColumn> column(String name) {
+        return columns.stream()
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .findFirst();
+    }
+
+    /** Definitions for a table of Bulkhead's own whose columns hold just what these do. */
+    String definitions(List<String> names) {
+        return names.stream()
+                .map(name -> column(name).orElseThrow())
+                .map(column -> Syntax.NAMES.quote(column.name()) + " " + column.type()
+                        + (column.collation() == null || column.type().equals("json")
+                                ? ""
+                                : " COLLATE " + column.collation())
+                        + " NULL")
+                .collect(joining(", "));
+    }
+
+    /** The columns that an expression of the catalog reads. */
+    List<String> columnsIn(String expression) {
+        return columns.stream()
+                .map(CatalogColumn::name)
+                .filter(name -> expression.contains(Syntax.NAMES.quote(name)))
+                .toList();
+    }
+}

@@ -1,0 +1,14 @@
+package dev.bulkhead.connector.mysql;
+
+import dev.bulkhead.model.RowCursor;
+import dev.bulkhead.model.TablePath;
+import java.sql.SQLException;
+
+/** One way of getting rows into a table. */
+interface Delivery {
+    /**
+     * Stores the next {@code count} rows of the cursor unchanged, or fails. A warning of the server is thrown as a
+     * {@link java.sql.SQLWarning}; what was stored by then is the caller's to undo.
+     */
+    void send(TablePath table, RowCursor rows, int count) throws SQLException;
+}

@@ -1,0 +1,71 @@
+package dev.bulkhead.connector.mysql;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.SqlSink;
+import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.option.Option;
+import dev.bulkhead.option.OptionRules;
+import dev.bulkhead.option.Options;
+import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Connector;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+
+/** MySQL and MariaDB. */
+public final class MySqlConnector implements Connector {
+    static final String NAME = "mysql";
+
+    /** {@link RowFormat#TEXT}, except that zero dates, impossible dates and the enum error value stay as they are. */
+    static final RowFormat OWN_FORMAT = new RowFormat(NAME);
+
+    private static final Option<Boolean> TINYINT1_IS_BOOLEAN = Option.flag(
+            "tinyint1_is_boolean",
+            false,
+            "Read `tinyint(1)` as a boolean instead of a small integer. A value other than 0 or 1 then fails its row.");
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith("jdbc:mysql:") || url.startsWith("jdbc:mariadb:");
+    }
+
+    @Override
+    public OptionRules sourceOptions() {
+        return OptionRules.of(TINYINT1_IS_BOOLEAN);
+    }
+
+    @Override
+    public Source source(Address address, Options options, Warnings warnings) throws SQLException {
+        return new MySqlSource(Sessions.forReading(address), options.get(TINYINT1_IS_BOOLEAN), warnings);
+    }
+
+    @Override
+    public Sink sink(Address address, Options options, Warnings warnings) throws SQLException {
+        Sessions sessions = Sessions.forWriting(address);
+        ServerFacts facts = sessions.facts();
+        return new SqlSink(
+                new ConnectionPool(sessions::open, Sessions::cancel),
+                new MySqlDialect(facts, warnings),
+                facts.server(),
+                warnings);
+    }
+
+    @Override
+    public Connection connect(Address address) throws SQLException {
+        return Sessions.connect(address, Map.of());
+    }
+
+    @Override
+    public Diagnosis diagnose(Exception error) {
+        return Errors.diagnose(error);
+    }
+}

@@ -1,0 +1,185 @@
+package dev.bulkhead.connector.mysql;
+
+import dev.bulkhead.connector.sql.ExistingTable;
+import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.Occupant;
+import dev.bulkhead.connector.sql.RowWriter;
+import dev.bulkhead.connector.sql.SinkDialect;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.TableDesign;
+import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.ForeignKey;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowFormat;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** MySQL and MariaDB as a SQL sink. Its sessions run with {@code foreign_key_checks} off. */
+final class MySqlDialect implements SinkDialect {
+    private final ServerFacts facts;
+    private final Warnings warnings;
+    private final ForeignKeys foreignKeys;
+    private final Set<String> collations = ConcurrentHashMap.newKeySet();
+    private final Map<String, Boolean> mayCreateIn = new ConcurrentHashMap<>();
+    private final Map<TablePath, CatalogTable> described = new ConcurrentHashMap<>();
+
+    MySqlDialect(ServerFacts facts, Warnings warnings) {
+        this.facts = facts;
+        this.warnings = warnings;
+        this.foreignKeys = new ForeignKeys(facts, warnings);
+    }
+
+    @Override
+    public String name() {
+        return MySqlConnector.NAME;
+    }
+
+    @Override
+    public Identifiers identifiers() {
+        return Syntax.NAMES;
+    }
+
+    @Override
+    public TablePath fit(TablePath wanted) {
+        return SinkDialect.super.fit(facts.fold(wanted));
+    }
+
+    @Override
+    public Map<TablePath, Occupant> inspect(Connection connection, List<Destination> destinations) throws SQLException {
+        collations.addAll(Sql.strings(connection, "SELECT collation_name FROM information_schema.collations"));
+        if (facts.mariaDb()) {
+            // Since 10.10 some collations serve several character sets, and have their full names only here.
+            Sql.query(connection, "SELECT * FROM information_schema.collation_character_set_applicability", row -> {
+                if (row.getMetaData().getColumnCount() > 2) {
+                    collations.add(row.getString("full_collation_name"));
+                }
+            });
+        }
+        List<TablePath> targets = destinations.stream().map(Destination::target).toList();
+        Map<TablePath, Occupant> occupants = new HashMap<>();
+        for (Map.Entry<TablePath, CatalogTable> found :
+                Catalog.read(connection, facts, targets).entrySet()) {
+            CatalogTable table = found.getValue();
+            occupants.put(
+                    found.getKey(),
+                    table.isView() || table.isSequence()
+                            ? new Occupant.Other(table.isView() ? "view" : "sequence")
+                            : new Occupant.Table(existing(connection, found.getKey(), table)));
+        }
+        warnOfTriggers(connection, destinations, occupants.keySet());
+        return occupants;
+    }
+
+    private void warnOfTriggers(Connection connection, List<Destination> destinations, Set<TablePath> present)
+            throws SQLException {
+        Set<TablePath> triggered = new HashSet<>();
+        for (String schema : present.stream().map(TablePath::schema).distinct().toList()) {
+            Sql.query(
+                    connection,
+                    "SELECT event_object_table FROM information_schema.triggers WHERE event_object_schema = "
+                            + Syntax.literal(schema),
+                    row -> triggered.add(new TablePath(schema, row.getString(1))));
+        }
+        for (Destination destination : destinations) {
+            if (triggered.contains(destination.target())) {
+                warnings.warn(
+                        destination.source(),
+                        destination.schemaSaveMode() == SchemaSaveMode.RECREATE_SCHEMA
+                                ? "The target's triggers are dropped with it."
+                                : "The target has triggers, which fire while it is loaded and may change values.");
+            }
+        }
+    }
+
+    @Override
+    public ExistingTable describe(Connection connection, TablePath table) throws SQLException {
+        CatalogTable found = Catalog.read(connection, facts, table)
+                .orElseThrow(() -> Refusal.ofTable(
+                        "the table " + table + " vanished after it was created",
+                        "Make sure that no other job writes to the same target"));
+        return existing(connection, table, found);
+    }
+
+    private ExistingTable existing(Connection connection, TablePath path, CatalogTable table) throws SQLException {
+        if (!mayCreateIn.containsKey(path.schema())) {
+            mayCreateIn.put(path.schema(), Privileges.mayCreateIn(connection, path.schema()));
+        }
+        described.put(path, table);
+        return new MySqlExistingTable(
+                table,
+                facts,
+                mayCreateIn.getOrDefault(path.schema(), false),
+                foreignKeys,
+                staging -> described.put(staging, table));
+    }
+
+    @Override
+    public TableDesign design(TableSchema table, Destination destination) {
+        return new MySqlDesign(
+                table,
+                destination,
+                new ColumnDesigns(table, destination, facts.mariaDb(), collations),
+                facts.mariaDb(),
+                message -> warnings.warn(table.path(), message));
+    }
+
+    @Override
+    public boolean passes(RowFormat format, List<Column> columns, List<String> key, boolean created) {
+        return format.equals(MySqlConnector.OWN_FORMAT);
+    }
+
+    @Override
+    public RowWriter writer(Connection connection, WritePlan plan) throws SQLException {
+        Optional<CatalogTable> table = Optional.ofNullable(described.get(plan.table()));
+        boolean own = plan.table().table().startsWith(Syntax.INTERNAL);
+        // In a table of Bulkhead's own only its other chunks hold locks, such as the one on the counter.
+        Sql.execute(connection, "SET innodb_lock_wait_timeout = " + (own ? 60 : 1));
+        Set<String> required = new HashSet<>(table.isPresent() ? List.of() : plan.key());
+        table.stream()
+                .flatMap(found -> found.columns().stream())
+                .filter(column -> !column.nullable())
+                .forEach(column -> required.add(column.name()));
+        warnOfNormalisedJson(plan);
+        RowForm form = new RowForm(plan, required);
+        Delivery insert = facts.loadsData() ? new LoadData(connection, form) : new Inserts(connection, form);
+        return new LocatingWriter(
+                connection,
+                plan,
+                plan.mode() == WritePlan.Mode.UPSERT
+                        ? new Upsert(connection, plan, table.orElseThrow(), form, insert)
+                        : insert,
+                own || table.map(CatalogTable::isTransactional).orElse(true));
+    }
+
+    private void warnOfNormalisedJson(WritePlan plan) {
+        if (!facts.mariaDb()
+                && plan.format().equals(RowFormat.TEXT)
+                && plan.columns().stream()
+                        .anyMatch(column -> column.nativeType().equals("json"))) {
+            warnings.warn("MySQL normalises what goes into a json column: it sorts keys and rounds long numbers.");
+        }
+    }
+
+    @Override
+    public void addForeignKey(Connection connection, TablePath table, ForeignKey key) throws SQLException {
+        foreignKeys.add(connection, table, key);
+    }
+
+    @Override
+    public void restoreConstraints(Connection connection) throws SQLException {
+        foreignKeys.verify(connection);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.bulkhead.connector.mysql;
+
+import dev.bulkhead.connector.sql.ExistingTable;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.model.Index;
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A MySQL table that is already there. */
+final class MySqlExistingTable implements ExistingTable {
+    private final CatalogTable table;
+    private final String name;
+    private final ServerFacts facts;
+    private final boolean mayStage;
+    private final ForeignKeys foreignKeys;
+    private final Consumer<TablePath> onStaging;
+
+    MySqlExistingTable(
+            CatalogTable table,
+            ServerFacts facts,
+            boolean mayStage,
+            ForeignKeys foreignKeys,
+            Consumer<TablePath> onStaging) {
+        this.table = table;
+        this.name = Syntax.NAMES.quote(table.path());
+        this.facts = facts;
+        this.mayStage = mayStage;
+        this.foreignKeys = foreignKeys;
+        this.onStaging = onStaging;
+    }
+
+    @Override
+    public List<TargetColumn> columns() {
+        return table.columns().stream().map(CatalogColumn::asTarget).toList();
+    }
+
+    @Override
+    public List<String> primaryKey() {
+        return table.primaryKey().map(Index::columns).orElse(List.of());
+    }
+
+    @Override
+    public boolean rollsBack() {
+        return table.isTransactional();
+    }
+
+    /** Below lock mode 2, a load holds the auto-increment counter and the others would only wait for it. */
+    @Override
+    public boolean acceptsChunks() {
+        boolean counted = table.columns().stream().anyMatch(CatalogColumn::isAutoIncrement);
+        return mayStage && table.isTransactional() && (!counted || facts.number("innodb_autoinc_lock_mode") == 2);
+    }
+
+    @Override
+    public void check(Connection connection, boolean deletes) throws SQLException {
+        Privileges.require(connection, "INSERT INTO " + name + " () VALUES ()");
+        if (deletes) {
+            Privileges.require(connection, "DELETE FROM " + name);
+        }
+    }
+
+    /** The session ignores foreign keys anyway. MariaDB can also tell at once whether the table is locked. */
+    @Override
+    public void unlink(Connection connection) throws SQLException {
+        foreignKeys.noteUnchecked(table.path());
+        Sql.execute(connection, "SET innodb_lock_wait_timeout = 1");
+        if (facts.mariaDb()) {
+            Sql.execute(connection, "SET STATEMENT lock_wait_timeout = 0 FOR SELECT 1 FROM " + name + " LIMIT 0");
+        }
+    }
+
+    @Override
+    public void clear(Connection connection) throws SQLException {
+        Sql.execute(connection, "DELETE FROM " + name);
+    }
+
+    @Override
+    public void createStaging(Connection connection, TablePath staging, List<String> columns) throws SQLException {
+        Sql.execute(
+                connection,
+                "CREATE TABLE " + Syntax.NAMES.quote(staging) + " (_bulkhead_row bigint AUTO_INCREMENT PRIMARY KEY, "
+                        + table.definitions(columns) + ") ENGINE = InnoDB");
+        onStaging.accept(staging);
+    }
+
+    @Override
+    public void moveIn(Connection connection, TablePath staging, List<String> columns) throws SQLException {
+        String list = Syntax.NAMES.list(columns);
+        Sql.execute(
+                connection,
+                "INSERT INTO " + name + " (" + list + ") SELECT " + list + " FROM " + Syntax.NAMES.quote(staging));
+    }
+
+    /** InnoDB has already moved the counter past the loaded values. */
+    @Override
+    public void settle(Connection connection) throws SQLException {
+        Sql.execute(connection, "ANALYZE TABLE " + name);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.bulkhead.connector.mysql;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowEncoder;
+import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.TableChangedException;
+import dev.bulkhead.plugin.TableReader;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Streams one chunk of a table. */
+final class MySqlReader implements TableReader {
+    private record Reading(Chunk chunk, RawRows rows, RowTranscoder transcoder) {}
+
+    private final MySqlTable source;
+    private final CatalogTable table;
+    private final TableSchema schema;
+    private final Snapshot.Session session;
+    private @Nullable Reading reading;
+    private volatile boolean cancelled;
+
+    MySqlReader(MySqlTable source, CatalogTable table, TableSchema schema, Snapshot.Session session) {
+        this.source = source;
+        this.table = table;
+        this.schema = schema;
+        this.session = session;
+    }
+
+    @Override
+    public TableSchema schema() {
+        return schema;
+    }
+
+    @Override
+    public List<Chunk> split(long chunkBytes) throws SQLException {
+        boolean divisible = source.maySplit() && session.isOriginal() && table.isTransactional();
+        List<Chunk> chunks = divisible
+                ? new KeyRanges(session.connection(), table, this::requireWanted).cut(chunkBytes)
+                : List.of(Chunk.WHOLE);
+        source.zeroDates().expect(chunks.size());
+        return chunks;
+    }
+
+    @Override
+    public void start(Chunk chunk, RowLayout layout) throws SQLException, TableChangedException {
+        if (!session.isOriginal() && !chunk.equals(Chunk.WHOLE)) {
+            source.keepWhole();
+            throw new TableChangedException("the point in time at which its other chunks were read is lost");
+        }
+        if (!schema.columns().containsAll(layout.columns())) {
+            throw new TableChangedException("its columns were altered");
+        }
+        if (!session.isOriginal()) {
+            source.warnOfLateRead();
+        }
+        if (!table.isView() && !table.isTransactional()) {
+            source.warn("Its engine, " + table.storage().engine()
+                    + ", has no snapshots, so it is not read at the same point in time as other tables.");
+        }
+        RowTranscoder transcoder = new RowTranscoder(layout, schema.key());
+        String conditions = Stream.concat(source.filter().stream(), Stream.of(chunk.range()))
+                .filter(condition -> !condition.isEmpty())
+                .collect(joining(" AND "));
+        String query = "SELECT " + transcoder.selectList() + " FROM " + source.from()
+                + (conditions.isEmpty() ? "" : " WHERE " + conditions);
+        requireWanted();
+        try {
+            reading = new Reading(chunk, new RawRows(session.connection(), query), transcoder);
+        } catch (SQLException failure) {
+            throw noted(failure);
+        }
+    }
+
+    @Override
+    public boolean fill(Batch batch) throws SQLException {
+        Reading open = requireNonNull(reading, "start comes first");
+        requireWanted();
+        RowEncoder out = new RowEncoder(batch);
+        try {
+            while (!batch.isFull()) {
+                byte[] row = open.rows().next();
+                if (row == null) {
+                    source.zeroDates().add(open.chunk(), open.transcoder().zeroDates());
+                    return false;
+                }
+                open.transcoder().transcode(row, out);
+            }
+            return true;
+        } catch (SQLException failure) {
+            open.rows().noteEnd();
+            throw noted(failure);
+        }
+    }
+
+    /** An index or a view's table may be younger than the snapshot; the next try then reads the present. */
+    private SQLException noted(SQLException failure) {
+        if (failure.getErrorCode() == Errors.TABLE_DEFINITION_CHANGED) {
+            source.noteChange();
+        }
+        return failure;
+    }
+
+    private void requireWanted() {
+        if (cancelled) {
+            throw new Refusal(Scope.TRANSIENT, "the read was cancelled", "Run the job again");
+        }
+    }
+
+    @Override
+    public void cancel() {
+        cancelled = true;
+        session.interrupt();
+    }
+
+    @Override
+    public void close() {
+        try (session) {
+            Reading open = reading;
+            reading = null;
+            if (open != null) {
+                if (open.rows().hasMore()) {
+                    session.interrupt();
+                }
+                open.rows().close();
+            }
+        }
+    }
+}

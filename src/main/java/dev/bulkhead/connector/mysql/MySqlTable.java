@@ -1,0 +1,198 @@
+package dev.bulkhead.connector.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.plugin.Selection;
+import dev.bulkhead.plugin.SourceTable;
+import dev.bulkhead.plugin.TableReader;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One table of a source: makes sure that what a reader opens is still what was described. */
+final class MySqlTable implements SourceTable {
+    /** What all tables of a source share. */
+    record Origin(ServerFacts facts, ConnectionPool control, Snapshot snapshot, Schemas schemas, Warnings warnings) {}
+
+    private final Selection selection;
+    private final Origin origin;
+    private final ZeroDates zeroDates;
+    private volatile @Nullable CatalogTable described;
+    private volatile boolean changed;
+    private volatile boolean keptWhole;
+
+    MySqlTable(Selection selection, @Nullable CatalogTable described, Origin origin) {
+        this.selection = selection;
+        this.described = described;
+        this.origin = origin;
+        this.zeroDates = new ZeroDates(this::warn);
+    }
+
+    @Override
+    public long estimatedRows() {
+        CatalogTable table = described;
+        return table == null ? 0 : table.storage().rows();
+    }
+
+    @Override
+    public TableReader open() throws SQLException {
+        if (!changed) {
+            Optional<TableReader> reader = openIn(origin.snapshot().take());
+            if (reader.isPresent()) {
+                return reader.get();
+            }
+            noteChange();
+        }
+        return openIn(origin.snapshot().takePresent())
+                .orElseThrow(() -> new Refusal(
+                        Scope.TRANSIENT,
+                        "the table was altered while it was being opened",
+                        "Run the job when the table is not altered"));
+    }
+
+    /** Empty if the table is no longer the one that the session's snapshot knows. */
+    private Optional<TableReader> openIn(Snapshot.Session session) throws SQLException {
+        TableReader reader = null;
+        try {
+            CatalogTable table = selection.query().isPresent()
+                    ? QueryColumns.describe(
+                            session.connection(),
+                            selection.path(),
+                            selection.query().get())
+                    : lock(session.connection());
+            if (table != null) {
+                reader = new MySqlReader(
+                        this, table, selection.narrow(origin.schemas().of(table)), session);
+            }
+            return Optional.ofNullable(reader);
+        } finally {
+            if (reader == null) {
+                session.close();
+            }
+        }
+    }
+
+    /** Takes the table's metadata lock, under which its definition stands still. */
+    private @Nullable CatalogTable lock(Connection connection) throws SQLException {
+        Sql.execute(connection, "SELECT 1 FROM " + from() + " LIMIT 0");
+        CatalogTable table = described;
+        if (table == null || table.columns().isEmpty() || changed) {
+            table = describeAnew();
+        }
+        if (!table.isView() && !isAsInSnapshot(connection, table)) {
+            return null;
+        }
+        return selection.columns().isEmpty() && !hasSameColumns(connection, table) ? null : table;
+    }
+
+    private CatalogTable describeAnew() throws SQLException {
+        try (ConnectionPool.Lease lease = origin.control().take()) {
+            CatalogTable table = Catalog.read(lease.connection(), origin.facts(), selection.path())
+                    .filter(found -> !found.columns().isEmpty())
+                    .orElseThrow(() -> Refusal.ofTable(
+                            "the catalog does not describe the table", "Grant the user SELECT on the table"));
+            described = table;
+            return table;
+        }
+    }
+
+    /** InnoDB itself notices a rewrite or a truncation, but not that an older table has taken this one's name. */
+    private boolean isAsInSnapshot(Connection connection, CatalogTable table) throws SQLException {
+        try {
+            Sql.execute(connection, "SELECT 1 FROM " + from() + " USE INDEX () LIMIT 1");
+        } catch (SQLException failure) {
+            if (failure.getErrorCode() == Errors.TABLE_DEFINITION_CHANGED) {
+                return false;
+            }
+            throw failure;
+        }
+        List<String> created = Sql.strings(
+                connection,
+                "SELECT create_time FROM information_schema.tables WHERE table_schema = "
+                        + hexLiteral(table.path().schema()) + " AND table_name = "
+                        + hexLiteral(table.path().table()));
+        return created.isEmpty() || created.contains(table.storage().created());
+    }
+
+    /** Means the same in every {@code sql_mode}. */
+    private static String hexLiteral(String text) {
+        return "_utf8mb4 x'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
+    }
+
+    /** The catalog hides the columns on which the user has no privilege, so that has to be asked in other ways. */
+    private boolean hasSameColumns(Connection connection, CatalogTable table) throws SQLException {
+        List<String> names = new ArrayList<>();
+        try (Statement statement = Sql.plain(connection)) {
+            if (!table.isView()) {
+                statement.execute("SHOW CREATE TABLE " + from());
+            }
+            try (ResultSet none = statement.executeQuery("SELECT * FROM " + from() + " LIMIT 0")) {
+                for (int at = 1; at <= none.getMetaData().getColumnCount(); at++) {
+                    names.add(none.getMetaData().getColumnLabel(at));
+                }
+            }
+        } catch (SQLException failure) {
+            if (!Errors.isDenied(failure)) {
+                throw failure;
+            }
+            throw new Refusal(
+                    Scope.TABLE,
+                    "the user may read single columns but not the whole table, so some may be hidden",
+                    "Grant SELECT on the table, or name the readable ones in the table's columns",
+                    failure);
+        }
+        return names.equals(table.columns().stream()
+                .filter(column -> !column.isInvisible())
+                .map(CatalogColumn::name)
+                .toList());
+    }
+
+    /** What to select from. */
+    String from() {
+        return selection.query().map(QueryColumns::derived).orElse(Syntax.NAMES.quote(selection.path()));
+    }
+
+    Optional<String> filter() {
+        return selection.where().map(where -> "(\n" + where + "\n)");
+    }
+
+    /** Whether its chunks would all be read at one point in time. */
+    boolean maySplit() {
+        return origin.snapshot().isAligned() && !changed && !keptWhole;
+    }
+
+    void keepWhole() {
+        keptWhole = true;
+    }
+
+    /** From now on the table is read at the present. */
+    void noteChange() {
+        changed = true;
+    }
+
+    void warnOfLateRead() {
+        warn(
+                changed
+                        ? "Altered or emptied during the run, and so read at a later point in time than other tables."
+                        : "Read at a later point in time than other tables, because a connection was lost.");
+    }
+
+    ZeroDates zeroDates() {
+        return zeroDates;
+    }
+
+    void warn(String message) {
+        origin.warnings().warn(selection.path(), message);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.bulkhead.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.End;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a server said about itself when it was first reached. */
+final class ServerFacts {
+    private static final String VARIABLES = """
+            SHOW VARIABLES WHERE Variable_name IN ('version', 'hostname', 'port', 'datadir', 'server_uuid',
+              'server_uid', 'max_connections', 'max_user_connections', 'max_allowed_packet', 'max_error_count',
+              'local_infile', 'lower_case_table_names', 'sql_mode', 'log_bin', 'binlog_format', 'log_slave_updates',
+              'gtid_slave_pos', 'gtid_mode', 'wsrep_on', 'explicit_defaults_for_timestamp', 'transaction_isolation',
+              'innodb_autoinc_lock_mode')""";
+
+    private static final String USAGE = """
+            SELECT COALESCE(DATABASE(), ''), COUNT(*) FROM information_schema.processlist
+            WHERE user = SUBSTRING_INDEX(USER(), '@', 1)""";
+
+    private final Map<String, String> variables = new HashMap<>();
+    private String database = "";
+    private int ownConnections;
+    private boolean driverSendsFiles;
+
+    private ServerFacts() {}
+
+    static ServerFacts read(Connection connection) throws SQLException {
+        ServerFacts facts = new ServerFacts();
+        Sql.execute(connection, "SET sql_select_limit = 18446744073709551615");
+        for (String query : List.of(VARIABLES, "SHOW GLOBAL STATUS LIKE 'Threads_connected'")) {
+            Sql.query(connection, query, row -> facts.variables.put(row.getString(1), row.getString(2)));
+        }
+        Sql.query(connection, USAGE, row -> {
+            facts.database = Objects.requireNonNullElse(row.getString(1), "");
+            facts.ownConnections = row.getInt(2);
+        });
+        facts.driverSendsFiles = connection
+                .unwrap(org.mariadb.jdbc.Connection.class)
+                .getContext()
+                .getConf()
+                .allowLocalInfile();
+        return facts;
+    }
+
+    /** The variable's value; empty if this server has no such variable. */
+    String variable(String name) {
+        return Objects.requireNonNullElse(variables.get(name), "");
+    }
+
+    boolean isOn(String name) {
+        return variable(name).equals("ON");
+    }
+
+    int number(String name) {
+        return variable(name).isEmpty() ? 0 : Integer.parseInt(variable(name));
+    }
+
+    boolean mariaDb() {
+        return variable("version").contains("MariaDB");
+    }
+
+    /** The database that the URL names, or empty. */
+    String database() {
+        return database;
+    }
+
+    boolean loadsData() {
+        return driverSendsFiles && isOn("local_infile");
+    }
+
+    /** The path in the spelling by which this server tells tables apart. */
+    TablePath fold(TablePath path) {
+        return number("lower_case_table_names") == 0
+                ? path
+                : new TablePath(
+                        path.schema().toLowerCase(Locale.ROOT), path.table().toLowerCase(Locale.ROOT));
+    }
+
+    /** In seconds. */
+    int shortestLockWait() {
+        return mariaDb() ? 0 : 1;
+    }
+
+    /** The assignment that sets a session's isolation level. */
+    String isolation(String level) {
+        return (variables.containsKey("transaction_isolation") ? "transaction_isolation" : "tx_isolation") + " = '"
+                + level + "'";
+    }
+
+    End.Server server() {
+        String instance = Stream.of("hostname", "port", "datadir", "server_uuid", "server_uid")
+                .map(this::variable)
+                .collect(joining("|", "mysql|", ""));
+        int free = number("max_connections") - number("Threads_connected");
+        if (number("max_user_connections") > 0) {
+            free = Math.min(free, number("max_user_connections") - ownConnections);
+        }
+        return new End.Server(instance, Set.of(instance), "", database, Math.max(0, free));
+    }
+}

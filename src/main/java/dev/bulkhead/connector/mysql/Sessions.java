@@ -1,0 +1,119 @@
+package dev.bulkhead.connector.mysql;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.plugin.Address;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.Driver;
+
+/** Opens one end's connections, with every setting that could change a value or cut a copy short pinned. */
+final class Sessions {
+    /** A year, the most that the server takes for a timeout. */
+    private static final int LONGEST_WAIT = 31_536_000;
+
+    private final Address address;
+    private final Map<String, String> driverSettings;
+    private final ServerFacts facts;
+    private final String setup;
+    private final AtomicReference<@Nullable Connection> first;
+
+    private Sessions(Address address, Map<String, String> driverSettings, Function<ServerFacts, String> settings)
+            throws SQLException {
+        this.address = address;
+        this.driverSettings = driverSettings;
+        Connection connection = connect(address, driverSettings);
+        try {
+            facts = ServerFacts.read(connection);
+            setup = common(facts) + ", " + settings.apply(facts);
+            first = new AtomicReference<>(prepare(connection));
+        } catch (SQLException failure) {
+            ConnectionPool.closeQuietly(connection);
+            throw failure;
+        }
+    }
+
+    static Sessions forReading(Address address) throws SQLException {
+        return new Sessions(
+                address,
+                Map.of("allowLocalInfile", "false"),
+                facts -> "sql_mode = '', lock_wait_timeout = " + facts.shortestLockWait() + ", "
+                        + facts.isolation("REPEATABLE-READ"));
+    }
+
+    static Sessions forWriting(Address address) throws SQLException {
+        return new Sessions(address, Map.of("allowMultiQueries", "true"), Sessions::writing);
+    }
+
+    private static String writing(ServerFacts facts) {
+        // Gap locks would make the chunks of one table wait for each other, but statement logging needs them.
+        boolean logsStatements =
+                facts.isOn("log_bin") && facts.variable("binlog_format").equals("STATEMENT");
+        return "sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION,ALLOW_INVALID_DATES',"
+                + " foreign_key_checks = 0, unique_checks = 1, sql_notes = 1, sql_safe_updates = 0,"
+                + " lock_wait_timeout = 1, innodb_lock_wait_timeout = 1, "
+                + facts.isolation(logsStatements ? "REPEATABLE-READ" : "READ-COMMITTED")
+                + (facts.isOn("explicit_defaults_for_timestamp") ? "" : ", explicit_defaults_for_timestamp = 1")
+                + (facts.variable("max_error_count").equals("0") ? ", max_error_count = 64" : "");
+    }
+
+    private static String common(ServerFacts facts) {
+        return "SET NAMES utf8mb4, time_zone = '+00:00', lc_messages = 'en_US', sql_auto_is_null = 0,"
+                + " sql_select_limit = 18446744073709551615, sql_big_selects = 1, completion_type = 0,"
+                + " net_read_timeout = " + LONGEST_WAIT + ", net_write_timeout = " + LONGEST_WAIT
+                + ", wait_timeout = " + LONGEST_WAIT / 15
+                + (facts.mariaDb()
+                        ? ", max_statement_time = 0, idle_transaction_timeout = 0,"
+                                + " idle_readonly_transaction_timeout = 0, idle_write_transaction_timeout = 0"
+                        : ", max_execution_time = 0, information_schema_stats_expiry = 0");
+    }
+
+    static Connection connect(Address address, Map<String, String> driverSettings) throws SQLException {
+        // The driver would log every error that the server sends, also those that are expected and retried.
+        System.setProperty("mariadb.logging.disable", "true");
+        Map<String, String> defaults = new HashMap<>(driverSettings);
+        defaults.putAll(Map.of("connectTimeout", "10000", "tinyInt1isBit", "false", "yearIsDateType", "false"));
+        try {
+            return Driver.connect(Configuration.parse(
+                    address.url().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), address.over(defaults)));
+        } catch (SQLException refused) {
+            throw new Errors.ConnectFailure(refused);
+        }
+    }
+
+    ServerFacts facts() {
+        return facts;
+    }
+
+    /** A connection that does not commit by itself. */
+    Connection open() throws SQLException {
+        Connection ready = first.getAndSet(null);
+        if (ready != null) {
+            return ready;
+        }
+        Connection connection = connect(address, driverSettings);
+        try {
+            return prepare(connection);
+        } catch (SQLException failure) {
+            ConnectionPool.closeQuietly(connection);
+            throw failure;
+        }
+    }
+
+    private Connection prepare(Connection connection) throws SQLException {
+        Sql.execute(connection, setup);
+        connection.setAutoCommit(false);
+        return connection;
+    }
+
+    /** Interrupts the connection's statement through a short connection of its own. */
+    static void cancel(Connection connection) throws SQLException {
+        connection.unwrap(org.mariadb.jdbc.Connection.class).cancelCurrentQuery();
+    }
+}

@@ -1,0 +1,166 @@
+package dev.bulkhead.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.TablePath;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+
+/**
+ * The readers' connections. MySQL cannot hand a snapshot from one session to another, so they all take theirs at the
+ * start and keep it to the end.
+ */
+final class Snapshot implements AutoCloseable {
+    /** The modes that decide what a user's {@code where} or {@code query} means. The others could change values. */
+    private static final Set<String> GRAMMAR = Set.of(
+            "ANSI_QUOTES",
+            "PIPES_AS_CONCAT",
+            "NO_BACKSLASH_ESCAPES",
+            "HIGH_NOT_PRECEDENCE",
+            "IGNORE_SPACE",
+            "NO_UNSIGNED_SUBTRACTION");
+
+    private final Sessions sessions;
+    private final ConnectionPool control;
+    private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
+    private volatile boolean aligned;
+
+    Snapshot(Sessions sessions, ConnectionPool control) {
+        this.sessions = sessions;
+        this.control = control;
+    }
+
+    /**
+     * Opens the readers' sessions, and says whether they are known to see the same.
+     *
+     * @param tables all that will be read, if that is known
+     */
+    boolean begin(int readers, Optional<List<TablePath>> tables) throws SQLException {
+        for (int reader = 0; reader < readers; reader++) {
+            idle.add(open());
+        }
+        try (ConnectionPool.Lease lease = control.take()) {
+            aligned = new Alignment(sessions.facts(), lease.connection(), List.copyOf(idle)).reach(tables);
+        }
+        return aligned;
+    }
+
+    boolean isAligned() {
+        return aligned;
+    }
+
+    /** A session at the job's point in time or, if the connection of one was lost and none is free, at the present. */
+    Session take() throws SQLException {
+        Connection connection = idle.pollFirst();
+        return connection == null ? takePresent() : new Session(connection, true);
+    }
+
+    Session takePresent() throws SQLException {
+        Connection connection = open();
+        try {
+            Alignment.start(connection);
+        } catch (SQLException failure) {
+            ConnectionPool.closeQuietly(connection);
+            throw failure;
+        }
+        return new Session(connection, false);
+    }
+
+    private Connection open() throws SQLException {
+        String modes = Stream.concat(
+                        Stream.of(sessions.facts().variable("sql_mode").split(",", -1))
+                                .filter(GRAMMAR::contains),
+                        Stream.of("ALLOW_INVALID_DATES"))
+                .collect(joining(","));
+        Connection connection = sessions.open();
+        try {
+            Sql.execute(connection, "SET sql_mode = '" + modes + "'");
+        } catch (SQLException failure) {
+            ConnectionPool.closeQuietly(connection);
+            throw failure;
+        }
+        return connection;
+    }
+
+    @Override
+    public void close() {
+        for (Connection connection = idle.pollFirst(); connection != null; connection = idle.pollFirst()) {
+            ConnectionPool.closeQuietly(connection);
+        }
+    }
+
+    /** A connection in one reader's hands. */
+    final class Session implements AutoCloseable {
+        private final Connection connection;
+        private final boolean original;
+        private boolean returned;
+
+        private Session(Connection connection, boolean original) {
+            this.connection = connection;
+            this.original = original;
+        }
+
+        Connection connection() {
+            return connection;
+        }
+
+        /** Whether it sees the job's point in time. */
+        boolean isOriginal() {
+            return original;
+        }
+
+        /** Ends the statement and keeps the snapshot. The server forgets the request when the next statement starts. */
+        synchronized void interrupt() {
+            if (returned) {
+                return;
+            }
+            try {
+                long thread =
+                        connection.unwrap(org.mariadb.jdbc.Connection.class).getThreadId();
+                control.transact(other -> Sql.execute(other, "KILL QUERY " + thread));
+            } catch (SQLException unreachable) {
+                // Hanging up is then the only way to keep the reader from waiting for the whole result.
+                hangUp();
+            }
+        }
+
+        private void hangUp() {
+            try {
+                connection.abort(Runnable::run);
+            } catch (SQLException alreadyBroken) {
+                // The reader meets the same fault, and reports it.
+            }
+        }
+
+        /** Lets go of the table's metadata lock, so that nobody's DDL waits for the rest of the job. */
+        @Override
+        public synchronized void close() {
+            if (returned) {
+                return;
+            }
+            returned = true;
+            if (original && rewound()) {
+                idle.addFirst(connection);
+            } else {
+                ConnectionPool.closeQuietly(connection);
+            }
+        }
+
+        private boolean rewound() {
+            try {
+                Sql.execute(connection, "ROLLBACK TO SAVEPOINT " + Alignment.SAVEPOINT);
+                return true;
+            } catch (SQLException lost) {
+                return false;
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.bulkhead.connector.mysql;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.connector.sql.Identifiers;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** MySQL's names and literals, as a session without {@code NO_BACKSLASH_ESCAPES} reads them. */
+final class Syntax {
+    static final Identifiers NAMES = new Identifiers("`", 64, Identifiers.Unit.CHARACTERS);
+
+    /** How the names of Bulkhead's own tables start. */
+    static final String INTERNAL = "_bulkhead";
+
+    private Syntax() {}
+
+    static String literal(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
+    }
+
+    static String literals(Collection<String> texts) {
+        return texts.stream().map(Syntax::literal).collect(joining(", "));
+    }
+
+    /** Adds the text of the literal that opens at {@code start}, and returns where it has ended. */
+    static int readLiteral(String sql, int start, StringBuilder text) {
+        int at = start + 1;
+        while (at < sql.length()) {
+            char letter = sql.charAt(at++);
+            if (letter == '\\' && at < sql.length()) {
+                text.append(unescape(sql.charAt(at++)));
+            } else if (letter != '\'') {
+                text.append(letter);
+            } else if (sql.startsWith("'", at)) {
+                text.append(sql.charAt(at++));
+            } else {
+                break;
+            }
+        }
+        return at;
+    }
+
+    private static char unescape(char letter) {
+        return switch (letter) {
+            case '0' -> '\0';
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 't' -> '\t';
+            case 'b' -> '\b';
+            case 'Z' -> 0x1a;
+            default -> letter;
+        };
+    }
+
+    /** The condition that two aliases agree on some columns, which are paired in order. */
+    static String join(String left, List<String> leftColumns, String right, List<String> rightColumns) {
+        return IntStream.range(0, leftColumns.size())
+                .mapToObj(at -> left + "." + NAMES.quote(leftColumns.get(at)) + " = " + right + "."
+                        + NAMES.quote(rightColumns.get(at)))
+                .collect(joining(" AND "));
+    }
+}

@@ -1,0 +1,2 @@
+/** MySQL and MariaDB, as a source and as a sink, through MariaDB's driver. */
+package dev.bulkhead.connector.mysql;
