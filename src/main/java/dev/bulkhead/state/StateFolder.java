@@ -83,7 +83,11 @@ public final class StateFolder implements AutoCloseable {
                 last.elapsed()));
     }
 
-    public Path summaryFile() {
+    public static boolean holdsStatus(Path folder) {
+        return Files.isRegularFile(folder.resolve(STATUS));
+    }
+
+    public static Path summaryFile(Path folder) {
         return folder.resolve(SUMMARY);
     }
 

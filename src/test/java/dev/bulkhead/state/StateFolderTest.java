@@ -46,7 +46,7 @@ class StateFolderTest {
         try (StateFolder state = StateFolder.lock(folder.resolve("new/deep"))) {
             state.writeSummary(report(JobStatus.RUNNING));
             state.writeSummary(report(JobStatus.FAILED));
-            Json.Tree summary = Json.read(Files.readString(state.summaryFile()));
+            Json.Tree summary = Json.read(Files.readString(folder.resolve("new/deep/summary.json")));
 
             assertThat(texts(summary))
                     .containsAllEntriesOf(
@@ -147,7 +147,7 @@ class StateFolderTest {
             state.writeSummary(report(JobStatus.CANCELED));
 
             assertThat(Thread.interrupted()).isTrue();
-            assertThat(state.summaryFile()).content(UTF_8).contains("CANCELED");
+            assertThat(StateFolder.summaryFile(folder)).content(UTF_8).contains("CANCELED");
         }
     }
 

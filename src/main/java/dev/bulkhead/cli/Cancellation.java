@@ -1,0 +1,37 @@
+package dev.bulkhead.cli;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/** Passes the user's wish to stop on to the running job. */
+final class Cancellation {
+
+    /** Some tools signal both a process and its group, which is one wish and not two. */
+    private static final Duration ECHO = Duration.ofSeconds(1);
+
+    private final Runnable quit;
+    private final CompletableFuture<Long> requestedAt = new CompletableFuture<>();
+    private volatile boolean deferred;
+
+    /** {@code quit} ends the process at once: when there is nothing to wind up, or the user insists. */
+    Cancellation(Runnable quit) {
+        this.quit = quit;
+    }
+
+    /** From now on, a request waits for the job to end. */
+    void defer() {
+        deferred = true;
+    }
+
+    /** Runs the action when a request comes, or now if one has come. */
+    void onRequest(Runnable action) {
+        var unused = requestedAt.thenRun(action);
+    }
+
+    void request() {
+        long now = System.nanoTime();
+        if (!deferred || (!requestedAt.complete(now) && now - requestedAt.join() > ECHO.toNanos())) {
+            quit.run();
+        }
+    }
+}

@@ -1,0 +1,115 @@
+package dev.bulkhead.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Failed tables, grouped by cause. */
+final class FailureGroups {
+
+    /** What tables with one cause have of their own: quoted names, values in brackets, columns and numbers. */
+    private static final Pattern PARTICULARS = Pattern.compile(
+            "(?s)\\(.*\\)|\\(.*|\"[^\"]*+\"|(?<!\\w)'[^']*+'|`[^`]*+`|(?<=column )\\S++|(?<=key )\\S++|[0-9]++");
+
+    private record Cause(
+            Phase phase,
+            String plugin,
+            String exception,
+            @Nullable String sqlState,
+            int words) {}
+
+    private record Group(Cause cause, Wording wording, List<TableFailure> failures) {}
+
+    private FailureGroups() {}
+
+    /** The largest group first. Every table is named. */
+    static List<String> describe(List<TableFailure> failures, String verb) {
+        List<Group> groups = new ArrayList<>();
+        for (TableFailure failure : failures) {
+            Wording wording = Wording.of(failure);
+            Cause cause = new Cause(
+                    failure.phase(),
+                    failure.pluginName(),
+                    failure.exceptionClass(),
+                    failure.sqlState(),
+                    wording.words().size());
+            groups.stream()
+                    .filter(group ->
+                            group.cause().equals(cause) && group.wording().isLike(wording))
+                    .findFirst()
+                    .ifPresentOrElse(
+                            group -> group.failures().add(failure),
+                            () -> groups.add(new Group(cause, wording, new ArrayList<>(List.of(failure)))));
+        }
+        return groups.stream()
+                .map(Group::failures)
+                .sorted(Comparator.comparingInt(group -> -group.size()))
+                .flatMap(group -> describeGroup(group, verb).stream())
+                .toList();
+    }
+
+    private static List<String> describeGroup(List<TableFailure> group, String verb) {
+        TableFailure first = group.get(0);
+        List<String> lines = new ArrayList<>();
+        lines.add(Words.count(group.size(), "table") + " " + verb + " in "
+                + first.phase().label() + " (" + first.pluginName()
+                + (first.sqlState() == null ? "" : ", SQLSTATE " + first.sqlState()) + ")");
+        lines.add("  " + first.table() + ": " + first.message());
+        if (group.size() > 1) {
+            lines.addAll(Words.list(
+                    "  Likewise: ",
+                    group.stream().skip(1).map(TableFailure::table).toList()));
+        }
+        List<TablePath> partial = group.stream()
+                .filter(TableFailure::partial)
+                .map(TableFailure::table)
+                .toList();
+        if (partial.isEmpty() || partial.size() == group.size()) {
+            lines.add("  Target: " + (partial.isEmpty() ? "untouched" : "partial"));
+        } else {
+            lines.addAll(Words.list("  Target: untouched, but partial for ", partial));
+        }
+        lines.add("  Hint: " + first.hint());
+        lines.add("");
+        return lines;
+    }
+
+    /** The failure's message and hint without their particulars, and which of the words left name its table. */
+    private record Wording(List<String> words, Set<String> ownNames) {
+
+        static Wording of(TableFailure failure) {
+            TablePath table = failure.table();
+            String text = Stream.of(failure.message(), failure.hint())
+                    .map(part -> table.table().matches("\\w+") ? part : part.replace(table.table(), "?"))
+                    .map(part -> PARTICULARS.matcher(part).replaceAll("?"))
+                    .collect(joining(" "));
+            List<String> words = List.of(text.split("[\\s,:;]+"));
+            String name = PARTICULARS.matcher(table.table()).replaceAll("?").toLowerCase(Locale.ROOT);
+            return new Wording(
+                    words,
+                    words.stream()
+                            .filter(word -> word.contains("?")
+                                    || word.toLowerCase(Locale.ROOT).contains(name))
+                            .collect(Collectors.toSet()));
+        }
+
+        /** Compared word by word, since a table may be named like any other word of the message. */
+        boolean isLike(Wording other) {
+            return IntStream.range(0, words.size())
+                    .allMatch(at -> words.get(at).equals(other.words.get(at))
+                            || (ownNames.contains(words.get(at)) && other.ownNames.contains(other.words.get(at))));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.engine.JobListener;
+import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.option.Mistake;
+import java.time.Duration;
+import java.util.List;
+
+/** Everything that a command tells about a job. Any thread may call it. */
+interface Log extends JobListener {
+
+    /** How often a log that is kept, rather than watched, gets the job's pace. */
+    Duration KEPT_PACE_INTERVAL = Duration.ofSeconds(10);
+
+    Duration paceInterval();
+
+    void pace(Speedometer.Pace pace);
+
+    void note(String message);
+
+    void error(String message);
+
+    /** {@code source} names the job's file, or whatever else described it. */
+    void mistakes(String source, List<Mistake> mistakes);
+
+    void ended(JobReport report);
+
+    void predicted(Job job, Prediction prediction);
+}

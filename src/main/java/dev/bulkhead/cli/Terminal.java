@@ -1,0 +1,102 @@
+package dev.bulkhead.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.Console;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.HexFormat;
+import java.util.List;
+
+/** The process's output: whole lines of UTF-8 without control characters, below which one live line may stand. */
+final class Terminal {
+
+    private static final String ERASE_LINE = "\r\033[K";
+    private static final String WRAP_OFF = "\033[?7l";
+    private static final String WRAP_ON = "\033[?7h";
+
+    private final PrintStream out;
+    private final PrintStream err;
+    private final boolean interactive;
+    private String live = "";
+
+    Terminal(OutputStream out, OutputStream err, boolean interactive) {
+        this.out = new PrintStream(out, false, UTF_8);
+        this.err = new PrintStream(err, false, UTF_8);
+        this.interactive = interactive;
+    }
+
+    static Terminal ofProcess() {
+        return new Terminal(System.out, System.err, isTerminal() && !"dumb".equals(System.getenv("TERM")));
+    }
+
+    boolean isInteractive() {
+        return interactive;
+    }
+
+    void print(String line) {
+        print(List.of(line));
+    }
+
+    void print(List<String> lines) {
+        write(out, lines);
+    }
+
+    void printError(String line) {
+        write(err, List.of(line));
+    }
+
+    /** Replaces the live line; an empty one removes it. */
+    synchronized void show(String line) {
+        if (!line.equals(live)) {
+            live = line;
+            drawLive();
+        }
+    }
+
+    /** Spells out what could move the cursor or reorder the text. The spelling is also valid within a JSON string. */
+    static String printable(String text) {
+        StringBuilder safe = new StringBuilder(text.length());
+        for (int at = 0; at < text.length(); at++) {
+            char letter = text.charAt(at);
+            if (Character.isISOControl(letter)
+                    || (letter >= 0x2028 && letter <= 0x202E)
+                    || (letter >= 0x2066 && letter <= 0x2069)) {
+                safe.append(letter == '\n' ? "\\n" : "\\u" + HexFormat.of().toHexDigits(letter));
+            } else {
+                safe.append(letter);
+            }
+        }
+        return safe.toString();
+    }
+
+    private synchronized void write(PrintStream stream, List<String> lines) {
+        if (!live.isEmpty()) {
+            out.print(ERASE_LINE);
+            out.flush();
+        }
+        stream.print(lines.stream().map(line -> printable(line) + "\n").collect(joining()));
+        stream.flush();
+        if (!live.isEmpty()) {
+            drawLive();
+        }
+    }
+
+    /** A line that wrapped in a narrow window could not be erased again. */
+    private void drawLive() {
+        out.print(ERASE_LINE + WRAP_OFF + live + WRAP_ON);
+        out.flush();
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Up to Java 21 a missing console is the only sign.
+    private static boolean isTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException beforeJava22) {
+            return true;
+        }
+    }
+}

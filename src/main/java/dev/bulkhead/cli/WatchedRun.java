@@ -1,0 +1,28 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.routing.JobRunner;
+import dev.bulkhead.state.StateFolder;
+import java.io.IOException;
+
+/** Runs a job while its log shows the progress, and lets the user stop it. */
+record WatchedRun(Log log, Cancellation cancellation) {
+
+    JobReport run(Job job) throws IOException {
+        cancellation.defer();
+        try (StateFolder state = StateFolder.lock(job.stateDir())) {
+            JobRunner runner = new JobRunner(job, state, log);
+            cancellation.onRequest(() -> {
+                log.note("Stopping. Press Ctrl-C again to quit without winding up");
+                runner.cancel();
+            });
+            JobReport report;
+            try (Ticker unused = new Ticker(runner::progress, log)) {
+                report = runner.run();
+            }
+            log.ended(report);
+            return report;
+        }
+    }
+}

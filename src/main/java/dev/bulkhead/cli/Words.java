@@ -1,0 +1,51 @@
+package dev.bulkhead.cli;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Numbers, times and lists as people read them, in any locale. */
+final class Words {
+
+    private static final int WIDTH = 100;
+
+    private Words() {}
+
+    static String number(long value) {
+        StringBuilder digits = new StringBuilder(Long.toString(value));
+        for (int at = digits.length() - 3; at > 0; at -= 3) {
+            digits.insert(at, ',');
+        }
+        return digits.toString();
+    }
+
+    static String count(long value, String noun) {
+        return number(value) + " " + noun + (value == 1 ? "" : "s");
+    }
+
+    static String time(Duration time) {
+        if (time.toMinutes() == 0) {
+            return time.toSeconds() + (time.toMillisPart() < 100 ? "" : "." + time.toMillisPart() / 100) + " s";
+        }
+        return time.toHours() == 0
+                ? time.toMinutes() + " min " + time.toSecondsPart() + " s"
+                : time.toHours() + " h " + time.toMinutesPart() + " min";
+    }
+
+    /** The items after a label, separated by commas, on as many lines as they need. */
+    static List<String> list(String label, Collection<?> items) {
+        List<String> lines = new ArrayList<>();
+        StringBuilder line = new StringBuilder(label);
+        for (Object item : items) {
+            String text = item.toString();
+            if (line.length() > label.length() && line.length() + text.length() + 2 > WIDTH) {
+                lines.add(line + ",");
+                line = new StringBuilder(" ".repeat(label.length()));
+            }
+            line.append(line.length() > label.length() ? ", " : "").append(text);
+        }
+        lines.add(line.toString());
+        return lines;
+    }
+}
