@@ -1,0 +1,58 @@
+package dev.bulkhead.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** The packaged jar as a process of its own, in an ASCII locale. */
+final class JarProcess implements AutoCloseable {
+
+    private final Process process;
+    private final Path output;
+
+    JarProcess(Path folder, List<String> javaOptions, String... arguments) throws IOException {
+        output = Files.createTempFile(folder, "output", ".log");
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add("-XX:TieredStopAtLevel=1");
+        command.addAll(javaOptions);
+        command.addAll(
+                List.of("-jar", Path.of("target/bulkhead.jar").toAbsolutePath().toString()));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        builder.environment().putAll(Map.of("LC_ALL", "C", "SECRET", "tulip-4410"));
+        process = builder.start();
+    }
+
+    JarProcess(Path folder, String... arguments) throws IOException {
+        this(folder, List.of(), arguments);
+    }
+
+    /** Waits for the end, and returns the output. */
+    String expect(int exit) throws IOException, InterruptedException {
+        boolean ended = process.waitFor(90, TimeUnit.SECONDS);
+        close();
+        String text = Files.readString(output);
+        assertThat(ended).as("ended in time:\n" + text).isTrue();
+        assertThat(process.exitValue()).as(text).isEqualTo(exit);
+        return text;
+    }
+
+    void terminate() {
+        process.destroy();
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.bulkhead.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.hsqldb.jdbc.JDBCDriver;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PackagedJarIT {
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void theDemoShowsItsFailuresAndLeavesNothingBehind() throws Exception {
+        String output = new JarProcess(folder, List.of("-Djava.io.tmpdir=" + folder), "demo").expect(0);
+
+        assertThat(output)
+                .contains("995 of 1,000 tables copied, 5 failed", "2 tables failed in")
+                .contains(DemoShop.BROKEN);
+        assertThat(folder.toFile().list()).singleElement().asString().endsWith(".log");
+    }
+
+    @Test
+    void helpVersionAndStatusLoadNoCamelClass() throws Exception {
+        Files.writeString(folder.resolve("job.yaml"), "name: idle");
+
+        for (String[] arguments : List.of(new String[] {"--help"}, new String[] {"status", "job.yaml"})) {
+            assertThat(new JarProcess(folder, List.of("-verbose:class"), arguments).expect(0))
+                    .contains("dev.bulkhead.cli.Cli")
+                    .doesNotContain("org.apache.camel");
+        }
+        assertThat(new JarProcess(folder, "--version").expect(0)).matches("bulkhead \\d\\S+\\n");
+    }
+
+    @Test
+    void aRunningJobShowsItsStatusRefusesASecondProcessAndStopsOnSigterm() throws Exception {
+        try (Connection unused = jobWithALockedTable();
+                JarProcess run = new JarProcess(folder, "run", "job.yaml")) {
+            awaitStatus("DONE +1  public.größe");
+
+            assertThat(status()).contains("job RUNNING");
+            assertThat(new JarProcess(folder, "run", "job.yaml").expect(2)).contains("already running");
+            run.terminate();
+
+            assertThat(run.expect(1)).contains("job CANCELED: 1 of 2 tables");
+            assertThat(folder.resolve(".bulkhead/job/summary.json"))
+                    .content(UTF_8)
+                    .contains("\"CANCELED\"");
+        }
+    }
+
+    @Test
+    void aKilledJobCountsAsFailedAndCanRunAgain() throws Exception {
+        try (Connection lock = jobWithALockedTable();
+                JarProcess unused = new JarProcess(folder, "run", "job.yaml")) {
+            awaitStatus("DONE +1");
+            assertThat(lock.isValid(5)).isTrue();
+        }
+
+        assertThat(status()).contains("job FAILED", "process died");
+        assertThat(new JarProcess(folder, "run", "job.yaml").expect(0)).contains("2 of 2 tables");
+    }
+
+    @Test
+    void aDriverInPluginsBecomesUsable() throws Exception {
+        String source = "jdbc:hsqldb:file:" + folder.resolve("old") + ";user=SA";
+        try (Connection old = DriverManager.getConnection(source);
+                Statement statement = old.createStatement()) {
+            for (String sql : List.of("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES 1, 2", "SHUTDOWN")) {
+                statement.execute(sql);
+            }
+        }
+        String[] copy = {"copy", source, "jdbc:h2:" + folder.resolve("new")};
+        assertThat(new JarProcess(folder, copy).expect(1)).contains("plugins/");
+
+        Path plugins = Files.createDirectory(folder.resolve("plugins"));
+        Files.copy(
+                Path.of(JDBCDriver.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI()),
+                plugins.resolve("hsqldb.jar"));
+        assertThat(new JarProcess(folder, copy).expect(0)).contains("1 of 1 table copied; 2 rows");
+
+        Files.writeString(plugins.resolve("broken.jar"), "no jar");
+        assertThat(new JarProcess(folder, copy).expect(1))
+                .contains("broken.jar")
+                .doesNotContain("\tat ");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "_absent?password=${SECRET}",
+                "/too/deep?password=${SECRET}",
+                "?password=${SECRET}&user=${SECRET}"
+            })
+    void aSecretReachesNoOutputAndNoFile(String rest) throws Exception {
+        String sink = PostgresServer.shared().database().url() + rest;
+
+        assertThat(new JarProcess(folder, "copy", "jdbc:h2:mem:empty", sink, "--set", "sink.user=admin").expect(1))
+                .contains("error: ");
+
+        try (Stream<Path> files = Files.walk(folder)) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .anyMatch(file -> file.endsWith("summary.json"))
+                    .allSatisfy(file -> assertThat(file).content(UTF_8).doesNotContain("tulip"));
+        }
+    }
+
+    /** Writes a job that cannot end until the returned session does. */
+    private Connection jobWithALockedTable() throws IOException, SQLException {
+        TestDatabase source = PostgresServer.shared().database();
+        source.execute(
+                "CREATE TABLE größe (id int PRIMARY KEY); INSERT INTO größe VALUES (1); CREATE TABLE held (id int)");
+        Files.writeString(folder.resolve("job.yaml"), """
+                checkpoint.interval: 100ms
+                source: {url: '%s', user: admin}
+                sink: {url: '%s', user: admin}
+                """.formatted(
+                        source.url(), PostgresServer.shared().database().url()));
+        Connection session = source.connect();
+        session.setAutoCommit(false);
+        try (Statement statement = session.createStatement()) {
+            statement.execute("LOCK held");
+        }
+        return session;
+    }
+
+    private void awaitStatus(String pattern) {
+        await().atMost(Duration.ofSeconds(45))
+                .untilAsserted(() -> assertThat(status()).containsPattern(pattern));
+    }
+
+    private String status() throws IOException, InterruptedException {
+        return new JarProcess(folder, "status", "job.yaml").expect(0);
+    }
+}
