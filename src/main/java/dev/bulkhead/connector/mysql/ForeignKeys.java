@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Adds foreign keys, and checks afterwards those that loading went past. */
 final class ForeignKeys {
-    /** A foreign key's name is unique in its database, not just in its table. MariaDB says so with the first code. */
-    private static final Set<Integer> NAME_TAKEN = Set.of(1005, 1022, 1826);
+    /** A foreign key's name is unique in its database, not just in its table. Servers say so in several ways. */
+    private static final Set<Integer> NAME_TAKEN = Set.of(1005, 1022, 1823, 1826);
 
     private final ServerFacts facts;
     private final Warnings warnings;

@@ -9,6 +9,7 @@ import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Inserts rows with {@code LOAD DATA LOCAL}, which stores what it can and only warns of the rest. */
 final class LoadData implements Delivery {
@@ -21,12 +22,18 @@ final class LoadData implements Delivery {
         this.form = form;
         List<String> targets = new ArrayList<>();
         List<String> conversions = new ArrayList<>();
+        boolean converts = IntStream.range(0, form.size())
+                .mapToObj(form::value)
+                .anyMatch(value -> value.isBytes() || value.isBits());
         for (String name : form.names()) {
             ValueForm value = form.value(targets.size());
             String variable = "@bulkhead" + targets.size();
-            if (value.isBytes() || value.isBits()) {
-                conversions.add(Syntax.NAMES.quote(name) + " = "
-                        + (value.isBytes() ? "UNHEX(" + variable + ")" : "CAST(" + variable + " AS UNSIGNED)"));
+            // With a SET clause, MariaDB replaces an auto-increment column's 0 unless that clause assigns it.
+            if (value.isBytes() || value.isBits() || (converts && value.isNumber())) {
+                String conversion = value.isBytes()
+                        ? "UNHEX(" + variable + ")"
+                        : value.isBits() ? "CAST(" + variable + " AS UNSIGNED)" : variable;
+                conversions.add(Syntax.NAMES.quote(name) + " = " + conversion);
                 targets.add(variable);
             } else {
                 targets.add(Syntax.NAMES.quote(name));

@@ -46,6 +46,10 @@ final class ValueForm {
         return kind.isBytes();
     }
 
+    boolean isNumber() {
+        return kind.isNumber() || kind == Kind.BOOLEAN;
+    }
+
     boolean isBits() {
         return kind == Kind.BIT;
     }
