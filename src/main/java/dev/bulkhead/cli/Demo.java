@@ -3,6 +3,7 @@ package dev.bulkhead.cli;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.JobFile;
 import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.TableState;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,6 +46,9 @@ record Demo(Log log, Cancellation cancellation) {
     }
 
     private int judge(JobReport report) {
+        if (report.status() == JobStatus.CANCELED) {
+            return ExitCode.FAILED;
+        }
         Set<String> failed = report.failures().stream()
                 .map(failure -> failure.table().table())
                 .collect(Collectors.toSet());

@@ -19,9 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** Failed tables, grouped by cause. */
 final class FailureGroups {
 
-    /** What tables with one cause have of their own: quoted names, values in brackets, columns and numbers. */
+    /** What tables with one cause have of their own: values, keys, quoted names, columns and numbers. */
     private static final Pattern PARTICULARS = Pattern.compile(
-            "(?s)\\(.*\\)|\\(.*|\"[^\"]*+\"|(?<!\\w)'[^']*+'|`[^`]*+`|(?<=column )\\S++|(?<=key )\\S++|[0-9]++");
+            String.join(
+                    "|",
+                    "(?<=the value )(?!is ).*?(?= (?:is|has|holds|does|lies|cannot|would) )",
+                    "(?<=the row with ).*?(?=: )",
+                    "\\(.*\\)|\\(.*",
+                    "\"[^\"]*+\"|(?<!\\w)'[^']*+'|`[^`]*+`",
+                    "(?<=column |key |table has )\\S++(?:(?<=,) \\S++)*+",
+                    "[0-9]++"),
+            Pattern.DOTALL);
 
     private record Cause(
             Phase phase,

@@ -54,6 +54,20 @@ class TextLogTest {
     }
 
     @Test
+    void unquotedKeysValuesAndColumnsDoNotSplitAGroup() {
+        List<TableFailure> failures = List.of(
+                failure("a", "column code of the row with id=7: the value two words is too long", false),
+                failure("b", "column note of the row with k=x, n=2: the value y is too long", false),
+                failure("c", "the target w.c has no column email", false),
+                failure("d", "the target w.d has no column x, y", false),
+                failure("e", "column at of the row with id=7: the value y is not a date", false));
+
+        assertThat(FailureGroups.describe(failures, "failed"))
+                .filteredOn(line -> line.contains("Likewise"))
+                .containsExactly("  Likewise: s.b", "  Likewise: s.d");
+    }
+
+    @Test
     void aTableNamedLikeAWordOfItsMessageStaysInItsGroup() {
         List<TableFailure> failures = Stream.of("permission", "orders")
                 .map(name -> failure(name, "permission denied for table " + name, false))
