@@ -28,6 +28,9 @@ import picocli.CommandLine.ParseResult;
 /** Runs one command line, and turns whatever stops it into a message and an exit code. */
 final class Cli {
 
+    /** What Java makes of a byte that the locale's character set lacks. */
+    private static final int UNDECODED = 0xFFFD;
+
     private final Terminal terminal;
     private final Map<String, String> environment;
     private final Cancellation cancellation;
@@ -41,6 +44,9 @@ final class Cli {
 
     int execute(String... arguments) {
         try {
+            if (String.join("", arguments).indexOf(UNDECODED) >= 0) {
+                throw new ParameterException(syntax, "An argument cannot be read in this locale; set LC_ALL=C.UTF-8");
+            }
             ParseResult root = syntax.parseArgs(arguments);
             ParseResult command = root.hasSubcommand() ? root.subcommand() : root;
             if (root.isVersionHelpRequested()) {
@@ -135,7 +141,7 @@ final class Cli {
                 return file.toPath();
             }
         } catch (InvalidPathException e) {
-            problem = "The job file's name cannot be read in this locale; set LC_ALL=C.UTF-8";
+            problem = "JOB is not a file name that this system can use";
         }
         throw new ParameterException(command.commandSpec().commandLine(), problem);
     }

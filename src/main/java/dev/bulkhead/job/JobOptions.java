@@ -21,7 +21,7 @@ public final class JobOptions {
 
     static final ScalarType.Text FOLDER_NAME = new ScalarType.Text(
             "(?![ .]*$)[^/\\\\:*?\"<>|\\p{Cc}]{1,80}",
-            "usable as a folder's name: at most 80 characters, and none of / \\ : * ? \" < > |");
+            "a name fit for a folder: at most 80 characters, and none of / \\ : * ? \" < > |");
 
     static final Option<String> NAME =
             Option.of("name", FOLDER_NAME, "The job's name. By default its file's, without the extension.");

@@ -21,6 +21,9 @@ final class References implements Validator.Substitution {
     private static final Pattern VARIABLE = Pattern.compile("(?s)([A-Za-z_]\\w*+)(?::-(.*))?");
     private static final String FILE = "file:";
     private static final String ESCAPE = "write $${ for a literal ${";
+    /** What Java makes of a byte that the locale's character set lacks. */
+    private static final int UNDECODED = 0xFFFD;
+
     private static final int MAX_DEPTH = 8;
     private static final int MAX_LENGTH = 4 << 20;
 
@@ -109,6 +112,10 @@ final class References implements Validator.Substitution {
                     + (placeholders.isEmpty()
                             ? "write ${" + name + ":-default}"
                             : placeholders.stream().collect(joining("}, ${", "use ${", "}"))));
+        }
+        if (value.indexOf(UNDECODED) >= 0) {
+            throw new IllegalArgumentException("the environment variable " + name
+                    + " cannot be read in this locale; set LC_ALL=C.UTF-8, or use ${file:path}");
         }
         return value;
     }

@@ -96,12 +96,18 @@ final class YamlSyntax {
         String line = text.lines().skip(number).findFirst().orElse("");
         int column = mark.map(Mark::getColumn).orElse(0) + 1;
         return new InvalidJobException(
-                Origin.line(number + 1), "not valid YAML at column " + column + "; " + remedy(problem, line));
+                Origin.line(number + 1), "not valid YAML at column " + column + "; " + remedy(problem, line, text));
     }
 
-    private static String remedy(String problem, String line) {
+    private static String remedy(String problem, String line, String text) {
         if (TAB_INDENT.matcher(line).lookingAt() || problem.contains("TAB")) {
             return "use spaces instead of tabs";
+        } else if (line.startsWith("```")) {
+            return "remove the Markdown fence around the job";
+        } else if (line.contains("\u00A0") || text.contains(":\u00A0")) {
+            return "replace the non-breaking spaces, which come with text from a web page, by ordinary ones";
+        } else if (text.stripLeading().startsWith("//") || line.strip().startsWith("//")) {
+            return "a comment starts with #, not with //";
         } else if (problem.contains("another document")) {
             return "a file holds one job, so remove the --- and what follows";
         } else if (problem.contains("end of stream")) {

@@ -106,6 +106,9 @@ final class Settings {
             return key + " " + reason;
         }
         String shown = shown(key);
+        if (shown.contains("\u00A0")) {
+            return "a key holds non-breaking spaces; replace them by ordinary ones";
+        }
         if (!shown.equals(key) && (options.containsKey(shown) || sections.contains(shown))) {
             return "write " + shown + " as key: value, with a colon and a space";
         }

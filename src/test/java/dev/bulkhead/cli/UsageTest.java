@@ -39,6 +39,7 @@ class UsageTest {
             copy mysql://u:tulip@h/d => SINK_URL
             copy mysq://u:tulip@h/d jdbc:h2:mem: => source.url must start with
             copy jdbc:h2:mem: jdbc:h2:mem: --set tulip => write KEY=VALUE
+            run job.yaml --set sink.table=gr\uFFFD => set LC_ALL
             run absent.yaml => the job file does not exist
             status @absent => the job file does not exist
             """)

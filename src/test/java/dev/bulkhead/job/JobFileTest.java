@@ -105,8 +105,8 @@ class JobFileTest {
             sink.data_save_mode: CUSTOM_PROCESSING => sink.custom_sql is required when
             sink.custom_sql: DELETE FROM x => sink.custom_sql is allowed only when
             mode: streaming => cannot stream
-            name: ../up => usable as a folder's name
-            name: .. => usable as a folder's name
+            name: ../up => fit for a folder
+            name: .. => fit for a folder
             multi_table.lock_timeout: 60 => with its unit
             checkpoint.interval: 2m => checkpoint.timeout must be greater than checkpoint.interval
             source.chunk_size: 1kB => from 16kB

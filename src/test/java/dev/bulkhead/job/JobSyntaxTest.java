@@ -130,6 +130,15 @@ class JobSyntaxTest {
     }
 
     @Test
+    void namesWhatCameAlongWithPastedText() {
+        assertThat(mistakes("```yaml\n" + ENDS + "```").get(0)).contains("Markdown fence");
+        assertThat(mistakes("name:\u00A0a\n" + ENDS).get(0)).contains("non-breaking");
+        assertThat(mistakes(ENDS + "checkpoint:\n\u00A0\u00A0interval: 1s").get(0))
+                .contains("non-breaking");
+        assertThat(mistakes("// nightly\n{\"name\": \"a\"}").get(0)).contains("a comment starts with #");
+    }
+
+    @Test
     void damagedTextIsEitherAJobOrRefusedClearly() {
         String sound = ENDS
                 + "source:\n  tables: [a, {name: b, where: \"x > 1\"}]\n  password: ${A:-b}\nsink: &s\n  types: {a: b}\n";

@@ -38,6 +38,14 @@ class ReferencesTest {
     }
 
     @Test
+    void refusesAVariableThatTheLocaleGarbled() {
+        References garbled = new References(Map.of("A", "gr" + (char) 0xFFFD), found);
+
+        assertThatThrownBy(() -> garbled.apply(LoginOptions.PASSWORD, "", "${A}"))
+                .hasMessageContaining("LC_ALL");
+    }
+
+    @Test
     void aFilesContentIsASecretWithoutItsLineEnd(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("login"), " tulip 7\r\n");
 
