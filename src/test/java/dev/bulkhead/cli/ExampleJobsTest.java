@@ -1,0 +1,75 @@
+package dev.bulkhead.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bulkhead.testing.MariaDbServer;
+import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the jobs in {@code config/}, with servers of its own in place of those of {@code docker-compose.yml}. */
+class ExampleJobsTest {
+
+    private final TestDatabase warehouse = PostgresServer.shared().database();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void everyExampleIsRunHere() {
+        assertThat(Path.of("config").toFile().list())
+                .containsExactlyInAnyOrder("shop.sql", "mirror.yaml", "mysql-to-postgres.yaml", "extract.yaml");
+    }
+
+    @Test
+    void mirror() throws IOException {
+        runTwice("mirror", PostgresServer.shared().database());
+
+        assertThat(warehouse.value("SELECT count(*), to_regclass('tmp_import') FROM orders"))
+                .isEqualTo("3|NULL");
+        assertThat(warehouse.rows("SELECT * FROM _bulkhead_summary")).isNotEmpty();
+    }
+
+    @Test
+    void mysqlToPostgres() throws IOException {
+        runTwice("mysql-to-postgres", MariaDbServer.shared().database());
+
+        assertThat(warehouse.value("SELECT name, pg_typeof(name) FROM legacy.customers WHERE NOT active"))
+                .isEqualTo("Yuna Park|text");
+    }
+
+    @Test
+    void extract() throws IOException {
+        TestDatabase shop = PostgresServer.shared().database();
+        runTwice("extract", shop);
+
+        String schema = shop.name() + "_extract";
+        assertThat(warehouse.rows("TABLE " + schema + ".customers ORDER BY 1")).containsExactly("1|NO", "2|CL", "3|KR");
+        assertThat(warehouse.value("SELECT count(*) FROM " + schema + ".recent_orders"))
+                .isEqualTo("2");
+        assertThat(warehouse.rows("TABLE " + schema + ".revenue ORDER BY 1")).containsExactly("CL|230.90", "NO|60.50");
+    }
+
+    private void runTwice(String name, TestDatabase source) throws IOException {
+        source.execute(Files.readString(Path.of("config/shop.sql")));
+        String compose = Files.readString(Path.of("docker-compose.yml"));
+        String example = Files.readString(Path.of("config", name + ".yaml"));
+        String job = Pattern.compile("\\w+://app@(127\\.0\\.0\\.1:\\d+)/(\\w+)")
+                .matcher(example)
+                .replaceAll(url -> {
+                    assertThat(compose).containsPattern(url.group(1) + ":.*\\n.*\\n.*: " + url.group(2) + "\\n");
+                    TestDatabase database = url.group(2).equals("warehouse") ? warehouse : source;
+                    return database.url().substring("jdbc:".length()).replace("//", "//" + database.user() + "@");
+                });
+        Path file = Files.writeString(folder.resolve(name + ".yaml"), job + "state.dir: " + folder);
+        for (String command : List.of("check", "run", "run")) {
+            Invocation.of(command, file, "--set", "source.password=").expect(0);
+        }
+    }
+}
