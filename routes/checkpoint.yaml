@@ -11,6 +11,7 @@
         - process:
             ref: correlate
         - aggregate:
+            id: gathering
             aggregationStrategy: gather
             correlationExpression:
               header: checkpoint

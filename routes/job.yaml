@@ -18,7 +18,15 @@
               - filter:
                   ref: hasSummaryTable
                   steps:
-                    - to: direct:summary-table
+                    - doTry:
+                        steps:
+                          - to: direct:summary-table
+                          - doCatch:
+                              exception:
+                                - java.lang.Exception
+                              steps:
+                                - process:
+                                    ref: warnOfSummaryTable
         - process:
             ref: discover
         - process:
@@ -44,8 +52,7 @@
 - route:
     id: summary-table
     errorHandler:
-      deadLetterChannel:
-        deadLetterUri: direct:summary-table-failed
+      noErrorHandler: {}
     from:
       uri: direct:summary-table
       steps:
@@ -70,11 +77,3 @@
               - process:
                   ref: insertSummaryRow
               - to: jdbc:summary?useHeadersAsParameters=true
-
-- route:
-    id: summary-table-failed
-    from:
-      uri: direct:summary-table-failed
-      steps:
-        - process:
-            ref: warnOfSummaryTable

@@ -3,6 +3,7 @@ package dev.bulkhead.routing;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.job.Job;
+import dev.bulkhead.job.SummarySpec;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TableFailure;
@@ -115,8 +116,10 @@ final class SummaryTableSteps {
                         + String.join(", :?", values.keySet()) + ")");
     }
 
+    /** In standard SQL, which is all that is known of other databases, only a quoted name starts with an underscore. */
     private static String table(Job job) {
-        return job.summary().orElseThrow().table();
+        SummarySpec spec = job.summary().orElseThrow();
+        return spec.connector().isFallback() ? spec.table().replaceAll("\\b_\\w*", "\"$0\"") : spec.table();
     }
 
     private static String each(Function<Field, String> spelling) {

@@ -47,8 +47,12 @@ final class TableRoutes implements Routes {
     }
 
     static String routeId(TablePath table) {
+        String path = table.toString();
         // Camel would take two braces for the start of a property's name.
-        return "table-" + table.toString().replace("{", "%7B").replace("}", "%7D");
+        return "table-"
+                + (path.contains("{") || path.contains("%7B")
+                        ? path.replace("%", "%25").replace("{", "%7B")
+                        : path);
     }
 
     @Override

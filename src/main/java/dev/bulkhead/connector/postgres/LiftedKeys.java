@@ -38,7 +38,7 @@ final class LiftedKeys {
         this.warnings = warnings;
     }
 
-    void lift(Connection connection, Link link) throws SQLException {
+    static void lift(Connection connection, Link link) throws SQLException {
         String records = Pg.quote(link.table().sibling(RECORDS));
         String names = Stream.of(
                         link.table().table(),

@@ -150,7 +150,7 @@ final class Links {
 
     private synchronized void lift(Connection connection, Link link) throws SQLException {
         if (!dropped.contains(link)) {
-            lifted.lift(connection, link);
+            LiftedKeys.lift(connection, link);
             dropped.add(link);
         }
     }
@@ -163,7 +163,7 @@ final class Links {
                         + " no longer holds: some rows refer to rows that are not there.");
                 if (mayLift && link.owned()) {
                     // Adding it again is the only way to have the server treat it as not valid.
-                    lifted.lift(connection, link);
+                    LiftedKeys.lift(connection, link);
                 }
             }
         }

@@ -51,7 +51,7 @@ final class NewTableLoad implements Load {
         boolean hiddenAnyway = design.isTransactional() && !inChunks && replaced.isEmpty();
         boolean staged = design.canRename() && !hiddenAnyway;
         work = staged ? SqlSink.stagingFor(destination, dialect) : destination.target();
-        if (staged || outlivesRollback) {
+        if (staged) {
             dialect.drop(connection, work);
         }
         List<TargetColumn> planned = design.columns();

@@ -88,6 +88,12 @@ final class SqlTarget implements TargetTable {
 
         @Override
         public void prepare(boolean chunked) throws SQLException {
+            // An earlier try may have set rows aside, which this one will not look for.
+            Optional<TablePath> leftover = load.leftover();
+            if (leftover.isPresent()) {
+                dialect.drop(lease.connection(), leftover.get());
+                lease.connection().commit();
+            }
             load = entry.enter(lease.connection());
             load.prepare(lease.connection(), chunked);
             joined = true;

@@ -110,7 +110,7 @@ final class TableFlow {
             context.listener()
                     .warn(
                             table.path(),
-                            "A staging table named _bulkhead_… may be left at the sink. The next run removes it.");
+                            "A staging table named _bulkhead_… may be left at the sink. It can be dropped.");
         }
     }
 }

@@ -1,0 +1,174 @@
+package dev.bulkhead.routing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.engine.table.Outcome;
+import dev.bulkhead.engine.table.TableRun;
+import dev.bulkhead.engine.table.TableWork;
+import dev.bulkhead.engine.table.Unit;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.TypeOverrides;
+import java.time.Instant;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class TableRouteTest extends RouteCase implements TableWork {
+
+    private static final Outcome COPIED = new Outcome.ChunkCopied(10);
+
+    private final Deque<Fault> script = new ConcurrentLinkedDeque<>();
+    private final List<String> events = new CopyOnWriteArrayList<>();
+    private final BlockingQueue<Runnable> lent = new LinkedBlockingQueue<>();
+    private final TableRoutes routes = new TableRoutes(this::context, sharedFailures::add);
+    private final TableRun orders = table("orders");
+
+    @Override
+    String routeFile() {
+        return "table.yaml";
+    }
+
+    @Override
+    void bind(Beans beans) {
+        TableSteps.bind(beans, this);
+    }
+
+    @Override
+    public Outcome copy(Unit unit) {
+        events.add("copy " + unit.table().path().table());
+        Fault fault = script.pollFirst();
+        if (fault != null) {
+            throw fault;
+        }
+        return COPIED;
+    }
+
+    @Override
+    public void advance(Unit unit, Outcome outcome) {
+        events.add("advance " + outcome.rows());
+    }
+
+    @Override
+    public boolean quarantine(Unit unit, Fault.OfTable fault) {
+        return events.add("quarantine " + fault.failure().message());
+    }
+
+    @Override
+    public void redeliver(Runnable delivery) {
+        lent.add(delivery);
+    }
+
+    private static TableRun table(String name) {
+        TablePath path = new TablePath("public", name);
+        return new TableRun(new PlannedTable(
+                null,
+                new Destination(
+                        path,
+                        path,
+                        false,
+                        SchemaSaveMode.IGNORE,
+                        Optional.empty(),
+                        Optional.empty(),
+                        false,
+                        TypeOverrides.NONE)));
+    }
+
+    private Fault ownFault() {
+        return new Fault.OfTable(new TableFailure(
+                orders.path(),
+                Phase.RUNTIME_WRITE,
+                "test",
+                "Refusal",
+                "refused",
+                Instant.EPOCH,
+                null,
+                "Mend it.",
+                false));
+    }
+
+    private AtomicBoolean send(TableRun table) {
+        AtomicBoolean through = new AtomicBoolean();
+        routes.send(Unit.of(table, Unit.Step.CHUNK, Chunk.WHOLE), () -> through.set(true));
+        return through;
+    }
+
+    private void lendAWorker() throws InterruptedException {
+        lent.poll(10, TimeUnit.SECONDS).run();
+    }
+
+    @Test
+    void aTableHasARouteOfItsOwnUntilItIsRetired() {
+        assertThat(send(orders)).isTrue();
+        assertThat(events).containsExactly("copy orders", "advance 10");
+        assertThat(meters.get("bulkhead.rows.committed").counter().count()).isEqualTo(10);
+        assertThat(context.getRoute("table-public.orders")).isNotNull();
+        routes.retire(orders);
+        assertThat(context.getRoute("table-public.orders")).isNull();
+        assertThat(context.getEndpoints())
+                .noneMatch(endpoint -> endpoint.getEndpointUri().contains("table-"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{{env:HOME}}", "${body}", "a?b=c&d", "#bean:copy", "%7B"})
+    void aNameIsNeverTakenForAnExpression(String name) {
+        assertThat(send(table(name))).isTrue();
+        assertThat(send(table("{"))).isTrue();
+        assertThat(events).containsExactly("copy " + name, "advance 10", "copy {", "advance 10");
+        assertThat(context.getRoutes().stream().filter(route -> route.getId().startsWith("table-")))
+                .hasSize(2);
+    }
+
+    @Test
+    void aTransientFaultFreesTheWorkerAndLeavesTheBreakerClosed() throws InterruptedException {
+        script.addAll(List.of(new Fault.Transient("deadlock"), new Fault.Transient("locked")));
+        AtomicBoolean through = send(orders);
+        lendAWorker();
+        assertThat(through).isFalse();
+        lendAWorker();
+        assertThat(through).isTrue();
+        assertThat(events).containsExactly("copy orders", "copy orders", "copy orders", "advance 10");
+    }
+
+    @Test
+    void aTablesOwnFaultOpensItsBreakerAndNoOther() {
+        script.add(ownFault());
+        assertThat(List.of(send(orders), send(orders), send(table("other")))).allMatch(AtomicBoolean::get);
+        assertThat(events).containsExactly("copy orders", "quarantine refused", "copy other", "advance 10");
+        assertThat(meters.get("bulkhead.units.rejected").counter().count()).isEqualTo(1);
+        assertThat(sharedFailures).isEmpty();
+    }
+
+    @Test
+    void theCauseSurvivesRedelivery() throws InterruptedException {
+        script.addAll(List.of(new Fault.Transient("locked"), ownFault()));
+        AtomicBoolean through = send(orders);
+        lendAWorker();
+        assertThat(through).isTrue();
+        assertThat(events).endsWith("quarantine refused");
+    }
+
+    @Test
+    void aSharedFaultGoesToTheJobAndBlamesNoTable() {
+        script.add(new Fault.Shared("the sink is gone"));
+        send(orders);
+        send(orders);
+        assertThat(sharedFailures).extracting(Throwable::getMessage).containsExactly("the sink is gone");
+        assertThat(events).containsExactly("copy orders", "copy orders", "advance 10");
+    }
+}
