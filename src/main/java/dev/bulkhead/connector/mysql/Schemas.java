@@ -23,6 +23,9 @@ final class Schemas {
     /** How the omission of an {@code ON UPDATE} clause starts. A MySQL sink finds the clause in the default's SQL. */
     static final String ON_UPDATE = "the ON UPDATE clause of column ";
 
+    /** How MariaDB's catalog shows a character outside Unicode's first plane in an expression. */
+    private static final String GARBLED_CHARACTER = "????";
+
     private static final Pattern NOW =
             Pattern.compile("(current_timestamp|now|curdate|curtime)(\\(\\d?\\))?", Pattern.CASE_INSENSITIVE);
     private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(e[-+]?\\d+)?");
@@ -49,6 +52,14 @@ final class Schemas {
             Column column = column(stored);
             columns.add(table.isView() ? column : column.generatedBy(generator(table, stored, column, omissions)));
         }
+        List<Check> checks = new ArrayList<>();
+        for (Check check : table.checks()) {
+            if (check.sql().contains(GARBLED_CHARACTER)) {
+                omissions.add("check " + check.name() + " (the catalog may have garbled it)");
+            } else {
+                checks.add(check);
+            }
+        }
         return new TableSchema(
                 table.path(),
                 MySqlConnector.NAME,
@@ -58,7 +69,7 @@ final class Schemas {
                         .filter(index -> !index.name().equals(CatalogTable.PRIMARY))
                         .toList(),
                 List.copyOf(table.foreignKeys()),
-                List.copyOf(table.checks()),
+                List.copyOf(checks),
                 List.of(),
                 List.copyOf(omissions),
                 Optional.of(MySqlConnector.OWN_FORMAT));
@@ -92,7 +103,7 @@ final class Schemas {
             return null;
         }
         if (!stored.formula().isEmpty()) {
-            if (isGarbled(stored.formula())) {
+            if (stored.formula().contains(GARBLED_CHARACTER)) {
                 omissions.add("the formula of column " + stored.name() + " (its values are copied)");
                 return null;
             }
@@ -107,16 +118,12 @@ final class Schemas {
             return update.isEmpty() ? null : new Generator.Expression(update.strip());
         }
         String collation = Objects.requireNonNullElse(stored.collation(), "utf8mb4");
-        if (isGarbled(sql) && collation.matches("utf8mb4.*|utf16.*|utf32.*|gb18030.*")) {
+        // In a default, the catalog shows a question mark for a raw byte or a character outside the first plane.
+        if (sql.contains("?") && collation.matches("utf8mb4.*|utf16.*|utf32.*|gb18030.*")) {
             omissions.add("the default of column " + stored.name() + " (the catalog may have garbled it)");
             return null;
         }
         return defaultOf(sql, column.type(), update);
-    }
-
-    /** The catalog shows a question mark for bytes, and for characters outside Unicode's first plane. */
-    private static boolean isGarbled(String sql) {
-        return sql.contains("?");
     }
 
     private static Generator defaultOf(String sql, DataType type, String update) {

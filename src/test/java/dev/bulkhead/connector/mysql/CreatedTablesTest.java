@@ -74,6 +74,18 @@ class CreatedTablesTest {
     }
 
     @Test
+    void whatTheCatalogCannotSpellIsLeftOutRatherThanChanged() {
+        mysql.execute("""
+                CREATE TABLE t (a varchar(9) DEFAULT '🐟', b varchar(20) AS (CONCAT(a, '🐟')), CHECK (a <> '🐠'));
+                INSERT INTO t (a) VALUES ('x')""");
+        TestJob job = TestJob.between(mysql, sink);
+        job.succeed();
+        assertThat(sink.value("SELECT * FROM t")).isEqualTo("x|x🐟");
+        assertThat(definition(sink, "t")).doesNotContain("?");
+        assertThat(job.warnings()).hasSize(3);
+    }
+
+    @Test
     void aTableFromPostgresGetsKeysDefaultsAndCounters() {
         TestDatabase postgres = PostgresServer.shared().database();
         postgres.execute("""
