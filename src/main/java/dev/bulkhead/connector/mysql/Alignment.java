@@ -50,7 +50,7 @@ final class Alignment {
     }
 
     private boolean provenWithoutLock() throws SQLException {
-        boolean byGtid = facts.isOn("gtid_mode");
+        boolean byGtid = facts.isOn("gtid_mode") && facts.isOn("log_bin");
         // What a replica applies moves its own binary log only if it logs that too.
         boolean replica = !facts.variable("gtid_slave_pos").isEmpty() || facts.isOn("wsrep_on");
         boolean byPosition = facts.mariaDb() && facts.isOn("log_bin") && (!replica || facts.isOn("log_slave_updates"));

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes tables with a few queries for each database. None of them waits for {@code LOCK TABLES}. */
 final class Catalog {
-    private static final Pattern ESCAPED = Pattern.compile("\\\\(['\\\\])");
-
     /** Reads a row that belongs to a wanted table. */
     interface Handler {
         void accept(CatalogTable table, ResultSet row) throws SQLException;
@@ -101,14 +99,8 @@ final class Catalog {
         });
     }
 
-    /** MySQL's catalog escapes an expression as if it stood in a string, and takes its UTF-8 bytes for Latin-1. */
     String expression(String stored) {
-        if (facts.mariaDb()) {
-            return stored;
-        }
-        String text = ESCAPED.matcher(stored).replaceAll("$1");
-        String repaired = new String(text.getBytes(StandardCharsets.ISO_8859_1), UTF_8);
-        return text.chars().allMatch(letter -> letter < 256) && repaired.indexOf('\uFFFD') < 0 ? repaired : text;
+        return facts.mariaDb() ? stored : StoredExpression.toSql(stored);
     }
 
     static String text(ResultSet row, int column) throws SQLException {

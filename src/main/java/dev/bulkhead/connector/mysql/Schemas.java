@@ -2,6 +2,7 @@ package dev.bulkhead.connector.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bulkhead.model.Check;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Generator;

@@ -99,6 +99,12 @@ class CatalogTest {
     }
 
     @Test
+    void anExpressionOfMySqlsCatalogKeepsItsBytes() {
+        assertThat(StoredExpression.toSql("concat(`Ã¶`,_utf8mb4\\'Ã¼\\\\\\'\\',_latin1\\'ü\\',_latin1\\'u\\')"))
+                .isEqualTo("concat(`ö`,_utf8mb4'ü\\'',_latin1 x'fc',_latin1'u')");
+    }
+
+    @Test
     void anyLabelSurvivesBeingQuotedAndParsed() {
         Random random = new Random(11);
         String alphabet = "a',\\()\0\n% é";

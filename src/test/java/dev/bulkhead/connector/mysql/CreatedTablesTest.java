@@ -199,7 +199,7 @@ class CreatedTablesTest {
     @Test
     void aLargeTableArrivesInChunksInADatabaseThatIsCreated() {
         mysql.execute(
-                "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, v char(32), KEY (v)) SELECT n id, MD5(n) v FROM "
+                "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, v char(32), KEY (v)) SELECT n id, HEX(n * 7919) v FROM "
                         + Fixtures.numbers(30_000) + "; ANALYZE TABLE t");
         TestJob.between(mysql, sink)
                 .set("source.chunk_size", "128kB")

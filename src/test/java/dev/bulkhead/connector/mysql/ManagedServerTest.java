@@ -41,7 +41,7 @@ class ManagedServerTest {
 
             source.execute(
                     "SET GLOBAL max_statement_time = 0, GLOBAL sql_select_limit = DEFAULT, GLOBAL sql_mode = DEFAULT");
-            String rows = "SELECT id, c, v, UNIX_TIMESTAMP(at), MD5(raw) FROM ";
+            String rows = "SELECT id, c, v, UNIX_TIMESTAMP(at), SHA2(raw, 256) FROM ";
             assertThat(sink.rows(rows + "upper")).hasSize(2).isEqualTo(source.rows(rows + "t WHERE id < 3"));
 
             TestDatabase roomy = MariaDbServer.shared().database();
