@@ -1,12 +1,9 @@
 package dev.bulkhead.connector.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.TablePath;
 import java.math.BigInteger;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -18,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 

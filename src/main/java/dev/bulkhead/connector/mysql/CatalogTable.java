@@ -61,7 +61,7 @@ record CatalogTable(
                 .findFirst();
     }
 
-    /** Definitions for a table of Bulkhead's own whose columns hold just what these do. */
+    /** Definitions for a table of Bulkhead's own whose columns hold just what these do. Some servers demand its key. */
     String definitions(List<String> names) {
         return names.stream()
                 .map(name -> column(name).orElseThrow())
@@ -70,7 +70,7 @@ record CatalogTable(
                                 ? ""
                                 : " COLLATE " + column.collation())
                         + " NULL")
-                .collect(joining(", "));
+                .collect(joining(", ", "_bulkhead_row bigint AUTO_INCREMENT PRIMARY KEY, ", ""));
     }
 
     /** The columns that an expression of the catalog reads. */

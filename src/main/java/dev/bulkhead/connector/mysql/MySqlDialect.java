@@ -110,6 +110,8 @@ final class MySqlDialect implements SinkDialect {
                 .orElseThrow(() -> Refusal.ofTable(
                         "the table " + table + " vanished after it was created",
                         "Make sure that no other job writes to the same target"));
+        // MySQL may put a key of its own before the columns of a table that has none.
+        found.columns().removeIf(column -> column.isInvisible() && column.isAutoIncrement());
         return existing(connection, table, found);
     }
 

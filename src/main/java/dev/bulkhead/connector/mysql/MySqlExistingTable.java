@@ -82,8 +82,8 @@ final class MySqlExistingTable implements ExistingTable {
     public void createStaging(Connection connection, TablePath staging, List<String> columns) throws SQLException {
         Sql.execute(
                 connection,
-                "CREATE TABLE " + Syntax.NAMES.quote(staging) + " (_bulkhead_row bigint AUTO_INCREMENT PRIMARY KEY, "
-                        + table.definitions(columns) + ") ENGINE = InnoDB");
+                "CREATE TABLE " + Syntax.NAMES.quote(staging) + " (" + table.definitions(columns)
+                        + ") ENGINE = InnoDB");
         onStaging.accept(staging);
     }
 

@@ -124,16 +124,21 @@ final class Schemas {
             omissions.add("the default of column " + stored.name() + " (the catalog may have garbled it)");
             return null;
         }
-        return defaultOf(sql, column.type(), update);
+        return defaultOf(sql, column, update);
     }
 
-    private static Generator defaultOf(String sql, DataType type, String update) {
+    private static Generator defaultOf(String sql, Column column, String update) {
+        DataType type = column.type();
         if (NOW.matcher(sql).matches() && NativeType.isDated(type.kind())) {
             boolean bare = sql.toLowerCase(Locale.ROOT).startsWith("current_timestamp") && type.kind() != Kind.DATE;
             return new Generator.Now("DEFAULT " + (bare ? sql : "(" + sql + ")") + update);
         }
         Optional<String> text = constant(INTRODUCER.matcher(sql).replaceFirst(""), type);
-        String clause = "DEFAULT " + (text.isPresent() && !sql.startsWith("_") ? sql : "(" + sql + ")") + update;
+        // MySQL takes a default for a text or blob only as an expression.
+        boolean plain = text.isPresent()
+                && !sql.startsWith("_")
+                && !NativeType.parse(column.nativeType()).isLob();
+        String clause = "DEFAULT " + (plain ? sql : "(" + sql + ")") + update;
         return text.flatMap(value -> spell(value, type))
                 .<Generator>map(value -> new Generator.Constant(value, clause))
                 .orElse(new Generator.Expression(clause));

@@ -1,7 +1,12 @@
 package dev.bulkhead.connector.mysql;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.HexFormat;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** MySQL's catalog escapes an expression as if it stood in a string, and shows each of its bytes as one character. */
 final class StoredExpression {

@@ -69,9 +69,13 @@ final class Upsert implements Delivery {
             Sql.execute(
                     connection, "UPDATE " + incoming + " JOIN " + target + " t ON " + sameKey + " SET " + assignments);
         }
+        String values = plan.columnNames().stream()
+                .map(name -> "s." + Syntax.NAMES.quote(name))
+                .collect(joining(", "));
         Sql.execute(
                 connection,
-                "INSERT INTO " + target + " (" + Syntax.NAMES.list(plan.columnNames()) + ") SELECT s.* FROM " + incoming
+                "INSERT INTO " + target + " (" + Syntax.NAMES.list(plan.columnNames()) + ") SELECT " + values + " FROM "
+                        + incoming
                         + " LEFT JOIN " + target + " t ON " + sameKey + " WHERE t."
                         + Syntax.NAMES.quote(plan.key().get(0)) + " <=> NULL");
         drop(temporary);

@@ -38,7 +38,7 @@ class CreatedTablesTest {
                   mood enum('up','a''b') NOT NULL, tags set('x','y'), day date NOT NULL DEFAULT '0000-00-00', yr year,
                   seen timestamp(2) NULL DEFAULT CURRENT_TIMESTAMP(2) ON UPDATE CURRENT_TIMESTAMP(2),
                   touched datetime ON UPDATE CURRENT_TIMESTAMP, flags bit(9) DEFAULT b'11', ratio float, price float(6,2),
-                  body text, raw blob, place point, doc json, twice int AS (yr * 2) STORED,
+                  body text DEFAULT ('b'), raw blob, place point, doc json, twice int AS (yr * 2) STORED,
                   label varchar(40) AS (CONCAT(name, 'é''s')) VIRTUAL, sum int DEFAULT (1 + 2),
                   UNIQUE KEY by_name (name(5), day DESC), FULLTEXT KEY words (body), KEY by_label (twice),
                   CONSTRAINT sane CHECK (name <> 'no''ne'));
@@ -66,7 +66,7 @@ class CreatedTablesTest {
                         .map(line -> line.replaceFirst(",$", ""))
                         .toList());
 
-        sink.execute("UPDATE t SET body = 'stale', seen = seen; INSERT INTO t (mood) VALUES ('up')");
+        sink.execute("SET sql_mode = ''; UPDATE t SET body = 'stale', seen = seen; INSERT INTO t (mood) VALUES ('up')");
         assertThat(sink.value("SELECT MAX(id) FROM t")).isEqualTo("50");
         sink.execute("DELETE FROM t WHERE id > 0");
         job.succeed();

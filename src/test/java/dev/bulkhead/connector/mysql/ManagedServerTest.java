@@ -16,6 +16,7 @@ class ManagedServerTest {
     void aServersOwnSettingsChangeNoValueAndCutNoCopyShort() {
         try (MariaDbServer server = MariaDbServer.start(
                 "local-infile=0",
+                "innodb-force-primary-key",
                 "lower-case-table-names=1",
                 "max-allowed-packet=2M",
                 "character-set-server=latin1",
