@@ -5,8 +5,10 @@ import dev.bulkhead.model.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Fits for numbers, booleans and bit strings: the value stays the same number, or is refused. */
 final class NumberFits {
@@ -104,7 +106,13 @@ final class NumberFits {
         if (Double.isFinite(stored)) {
             BigDecimal exact = new BigDecimal(stored);
             int digits = number.stripTrailingZeros().precision();
-            boolean sameDigits = exact.round(new MathContext(digits)).compareTo(number) == 0;
+            // A value that lies halfway may be printed with either last digit.
+            boolean sameDigits = Stream.of(RoundingMode.HALF_UP, RoundingMode.HALF_DOWN)
+                            .anyMatch(mode ->
+                                    exact.round(new MathContext(digits, mode)).compareTo(number) == 0)
+                    || new BigDecimal(single ? Float.toString((float) stored) : Double.toString(stored))
+                                    .compareTo(number)
+                            == 0;
             if (sameDigits) {
                 return source.isNumber() ? value : number.toString();
             }
