@@ -17,6 +17,7 @@ import java.util.regex.Pattern;
 
 /** Sets a table's identity columns and sequences past the values that are in use. */
 final class Counters {
+    private static final Pattern START = Pattern.compile("START WITH (-?\\d+)");
     private static final Pattern INCREMENT = Pattern.compile("INCREMENT BY (-?\\d+)");
 
     private final SinkContext sink;
@@ -27,30 +28,42 @@ final class Counters {
 
     /** @param handedOut by column, the last value that the source's counter gave */
     void advance(Connection connection, TablePath table, Map<String, Long> handedOut) throws SQLException {
-        for (Column column : sink.columns(connection, table)) {
-            if (column.generator() instanceof Generator.Counter counter) {
-                Matcher increment = INCREMENT.matcher(counter.options());
-                long step = increment.find() ? Long.parseLong(increment.group(1)) : 1;
-                Comparator<BigDecimal> order = step > 0 ? Comparator.naturalOrder() : Comparator.reverseOrder();
-                List<BigDecimal> used = new ArrayList<>();
-                Sql.query(
-                        connection,
-                        "SELECT " + (step > 0 ? "MAX(" : "MIN(") + sink.names().quote(column.name()) + ") FROM "
-                                + sink.names().quote(table),
-                        row -> Optional.ofNullable(row.getBigDecimal(1)).ifPresent(used::add));
-                Optional.ofNullable(handedOut.get(column.name())).ifPresent(last -> used.add(new BigDecimal(last)));
-                Optional<BigDecimal> furthest = used.stream().max(order);
-                BigDecimal reached = new BigDecimal(counter.last().orElse(start(counter) - step));
-                if (furthest.isPresent() && order.compare(furthest.get(), reached) > 0) {
-                    restart(connection, table, column, counter, furthest.get().add(new BigDecimal(step)));
+        connection.commit();
+        // Tables may share a sequence, and the slower of two must not set it back.
+        synchronized (sink.vendor().isH2() ? sink.ddl() : this) {
+            for (Column column : sink.columns(connection, table)) {
+                if (column.generator() instanceof Generator.Counter counter) {
+                    advance(connection, table, column, counter, Optional.ofNullable(handedOut.get(column.name())));
                 }
             }
         }
     }
 
-    private static long start(Generator.Counter counter) {
-        Matcher start = Pattern.compile("START WITH (-?\\d+)").matcher(counter.options());
-        return start.find() ? Long.parseLong(start.group(1)) : 1;
+    private void advance(
+            Connection connection, TablePath table, Column column, Generator.Counter counter, Optional<Long> handedOut)
+            throws SQLException {
+        BigDecimal step = setting(INCREMENT, counter);
+        boolean rises = step.signum() > 0;
+        Comparator<BigDecimal> order = rises ? Comparator.naturalOrder() : Comparator.reverseOrder();
+        List<BigDecimal> used = new ArrayList<>();
+        handedOut.map(BigDecimal::valueOf).ifPresent(used::add);
+        Sql.query(
+                connection,
+                "SELECT " + (rises ? "MAX(" : "MIN(") + sink.names().quote(column.name()) + ") FROM "
+                        + sink.names().quote(table),
+                row -> Optional.ofNullable(row.getBigDecimal(1)).ifPresent(used::add));
+        BigDecimal next = counter.last().isPresent()
+                ? BigDecimal.valueOf(counter.last().getAsLong()).add(step)
+                : setting(START, counter);
+        Optional<BigDecimal> furthest = used.stream().max(order);
+        if (furthest.isPresent() && order.compare(furthest.get(), next) >= 0) {
+            restart(connection, table, column, counter, furthest.get().add(step));
+        }
+    }
+
+    private static BigDecimal setting(Pattern clause, Generator.Counter counter) {
+        Matcher found = clause.matcher(counter.options());
+        return found.find() ? new BigDecimal(found.group(1)) : BigDecimal.ONE;
     }
 
     private void restart(

@@ -51,8 +51,9 @@ final class H2Schemas implements Vendor.Schemas {
         Sql.query(connection, ALL + "INDEX_COLUMNS", row -> {
             String name = row.getString("COLUMN_NAME");
             String nulls = row.getString("NULL_ORDERING");
-            String sql = quote(name) + " " + Objects.toString(row.getString("ORDERING_SPECIFICATION"), "")
-                    + (nulls == null ? "" : " NULLS " + nulls);
+            // The column of a spatial index has no order.
+            String sql = quote(name)
+                    + (nulls == null ? "" : " " + row.getString("ORDERING_SPECIFICATION") + " NULLS " + nulls);
             parts.computeIfAbsent(Catalog.path(row, "INDEX_SCHEMA", "INDEX_NAME"), index -> new ArrayList<>())
                     .add(new IndexColumn(name, sql, row.getBoolean("IS_UNIQUE")));
         });

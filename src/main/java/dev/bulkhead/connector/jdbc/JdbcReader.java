@@ -37,7 +37,6 @@ final class JdbcReader implements TableReader {
     private final Identifiers names;
     private final ConnectionPool.Lease lease;
     private final Selection selection;
-    private final TableSchema whole;
     private final TableSchema schema;
     private final Statement statement;
     private @Nullable Cursor cursor;
@@ -48,8 +47,7 @@ final class JdbcReader implements TableReader {
         this.names = end.catalog().names();
         this.lease = lease;
         this.selection = selection;
-        this.whole = selection.query().isPresent() ? describeQuery() : describeTable(schemas);
-        this.schema = selection.narrow(whole);
+        this.schema = selection.query().isPresent() ? describeQuery() : selection.narrow(describeTable(schemas));
         this.statement = Sql.plain(lease.connection());
     }
 
@@ -63,7 +61,7 @@ final class JdbcReader implements TableReader {
     private TableSchema describeQuery() throws SQLException {
         List<Column> columns = new ArrayList<>();
         try (Statement probe = Sql.plain(lease.connection());
-                ResultSet empty = probe.executeQuery("SELECT * FROM " + from() + " WHERE 1 = 0" + condition(" AND "))) {
+                ResultSet empty = probe.executeQuery("SELECT * FROM " + from() + " WHERE 1 = 0")) {
             for (int column = 1; column <= empty.getMetaData().getColumnCount(); column++) {
                 columns.add(vendor.column(empty, column));
             }
@@ -97,12 +95,11 @@ final class JdbcReader implements TableReader {
     @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException {
         List<String> wanted = layout.columns().stream().map(Column::name).toList();
-        // A query runs as it is where it can: H2 would gather all rows of a subquery first.
-        Optional<String> bare = query().filter(query -> selection.where().isEmpty());
+        // A query runs as it is: H2 would gather all rows of a subquery first.
         statement.setFetchSize(1);
         ResultSet rows = statement.executeQuery(
-                bare.orElseGet(() -> "SELECT " + names.list(wanted) + " FROM " + from() + condition(" WHERE ")));
-        cursor = new Cursor(rows, layout, bare.isPresent() ? whole.columnNames() : wanted);
+                query().orElseGet(() -> "SELECT " + names.list(wanted) + " FROM " + from() + condition(" WHERE ")));
+        cursor = new Cursor(rows, layout, query().isPresent() ? schema.columnNames() : wanted);
     }
 
     @Override

@@ -41,7 +41,7 @@ final class Places {
     /** A guess for a URL of unknown grammar. It leaves out logins and parameters, and takes the rest for a path. */
     static Set<String> of(String url, String catalog) {
         String[] parts = url.split("[;?]", 2)[0].split(":", 3);
-        String location = parts[parts.length - 1].replaceFirst("[^/]*@|^.*@", "");
+        String location = parts[parts.length - 1].replaceFirst("^(//)?.*@", "$1");
         Matcher server = SERVER.matcher(location);
         String place = server.find()
                 ? Objects.toString(server.group(2), "") + Objects.toString(server.group(4), "")
