@@ -211,6 +211,13 @@ class CreatedTablesTest {
     }
 
     @Test
+    void aTinyintThatIsNoBooleanFailsItsRowWhenBooleansAreAskedFor() {
+        mysql.execute("CREATE TABLE t (id int PRIMARY KEY, flag tinyint(1)); INSERT INTO t VALUES (1, 1), (2, 10)");
+        TestJob job = TestJob.between(mysql, sink).set("source.tinyint1_is_boolean", "true");
+        assertThat(job.failures().get("t").message()).contains("column flag", "id=2");
+    }
+
+    @Test
     void whereColumnsQueriesAndViewsSelectWhatArrives() {
         mysql.execute("""
                 CREATE TABLE t (id int PRIMARY KEY, v varchar(5), f tinyint(1), b bit(3), at datetime(3), u bigint unsigned, x blob);

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.connector.sql.Sql;
@@ -10,8 +11,11 @@ import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.StringJoiner;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -126,6 +130,30 @@ class ExistingTargetsTest {
         job(source, way).succeed();
         String digests = "SELECT id, SHA2(words, 256), SHA2(raw, 256) FROM t ORDER BY id";
         assertThat(sink.rows(digests)).isEqualTo(source.rows(digests));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anyTextBytesAndFloatArriveUnchanged(Way way) {
+        Random random = new Random(5);
+        int[] letters = "\\Nfv0'\"\0\t\n\r\f\b\013\032 é🐟".codePoints().toArray();
+        StringJoiner rows = new StringJoiner(", ");
+        for (int id = 0; id < 300; id++) {
+            int[] text = random.ints(random.nextInt(600), 0, letters.length)
+                    .map(at -> letters[at])
+                    .toArray();
+            byte[] raw = new byte[random.nextInt(20)];
+            random.nextBytes(raw);
+            double single = Float.intBitsToFloat(random.nextInt(0x7f80_0000));
+            rows.add("(" + id + ", x'" + HexFormat.of().formatHex(new String(text, 0, text.length).getBytes(UTF_8))
+                    + "', x'" + HexFormat.of().formatHex(raw) + "', " + single + ")");
+        }
+        String table = "CREATE TABLE t (id int PRIMARY KEY, words text, raw blob, f float); INSERT INTO t ";
+        source.execute(table + "VALUES " + rows);
+        sink.execute(table + "(id) VALUES (0)");
+        job(source, way).succeed();
+        String values = "SELECT id, HEX(words), HEX(raw), f * 1e0 FROM t ORDER BY id";
+        assertThat(sink.rows(values)).isEqualTo(source.rows(values));
     }
 
     @ParameterizedTest
