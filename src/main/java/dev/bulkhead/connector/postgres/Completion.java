@@ -20,6 +20,15 @@ import java.util.function.UnaryOperator;
 /** Writes what a created table gets once its rows are in: keys, indexes, checks, defaults, sequences and statistics. */
 final class Completion {
 
+    /**
+     * A full analysis sorts 30,000 rows by every column, which for a small table costs more than loading it. So the
+     * sample grows with the table, and autovacuum, which counts all rows as new, refines the statistics afterwards. It
+     * passes tiny tables over, and they are analysed in full.
+     */
+    private static final String SAMPLE_BY_SIZE = """
+            SELECT set_config('default_statistics_target', (1 + size / 524288)::text, true) FROM pg_relation_size(%s) size
+            WHERE size > 16384 AND 1 + size / 524288 < current_setting('default_statistics_target')::int""";
+
     private final TableSchema table;
     private final Destination destination;
     private final TablePath target;
@@ -62,7 +71,7 @@ final class Completion {
             }
         }
         eachColumn((source, column) -> addDefault(work, source, column));
-        script.must("ANALYZE " + Pg.quote(work));
+        script.must(SAMPLE_BY_SIZE.formatted(Pg.regclass(work))).must("ANALYZE " + Pg.quote(work));
         if (replace) {
             script.must("DROP TABLE IF EXISTS " + Pg.quote(target));
         }
