@@ -1,7 +1,7 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.engine.JobListener;
 import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.option.Mistake;

@@ -1,6 +1,6 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.engine.Progress;
+import dev.bulkhead.engine.event.Progress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,7 +1,7 @@
 package dev.bulkhead.cli;
 
 import dev.bulkhead.engine.Prediction;
-import dev.bulkhead.engine.Progress;
+import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;

@@ -1,5 +1,6 @@
 package dev.bulkhead.engine;
 
+import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.fault.Tries;

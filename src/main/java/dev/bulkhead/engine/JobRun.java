@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.checkpoint.Ledger;
 import dev.bulkhead.engine.checkpoint.Signal;
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;

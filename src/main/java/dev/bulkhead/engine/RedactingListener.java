@@ -1,5 +1,6 @@
 package dev.bulkhead.engine;
 
+import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.job.Secrets;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;

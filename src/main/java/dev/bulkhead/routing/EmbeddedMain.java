@@ -3,6 +3,7 @@ package dev.bulkhead.routing;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
+import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.impl.engine.DefaultShutdownStrategy;
 import org.apache.camel.main.Main;
 import org.apache.camel.spi.RouteStartupOrder;
@@ -20,9 +21,23 @@ final class EmbeddedMain extends Main {
 
     @Override
     protected CamelContext createCamelContext() {
-        CamelContext context = super.createCamelContext();
+        CamelContext context = new QuickContext();
+        context.getCamelContextExtension().setRegistry(registry);
         context.setShutdownStrategy(new AtOnce(context));
         return context;
+    }
+
+    /** Adding or removing a route makes Camel remove its namesake, which scans every route even if there is none. */
+    private static final class QuickContext extends DefaultCamelContext {
+
+        QuickContext() {
+            super(false);
+        }
+
+        @Override
+        public boolean removeRoute(String routeId) throws Exception {
+            return getRouteStatus(routeId) != null && super.removeRoute(routeId);
+        }
     }
 
     /** The engine stops only routes that it knows to be idle, so there is no need for a thread that waits for them. */

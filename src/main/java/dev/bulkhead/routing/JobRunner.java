@@ -1,8 +1,8 @@
 package dev.bulkhead.routing;
 
-import dev.bulkhead.engine.JobListener;
 import dev.bulkhead.engine.JobRun;
-import dev.bulkhead.engine.Progress;
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.state.StateFolder;

@@ -3,7 +3,7 @@ package dev.bulkhead.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.Progress;
+import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.engine.JobCheck;
-import dev.bulkhead.engine.JobListener;
 import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.JobFile;

@@ -1,7 +1,7 @@
 package dev.bulkhead.engine.table;
 
-import dev.bulkhead.engine.JobListener;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.schedule.Lane;
 import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.model.TableState;

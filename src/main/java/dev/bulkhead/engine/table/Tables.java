@@ -2,9 +2,9 @@ package dev.bulkhead.engine.table;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bulkhead.engine.JobListener;
-import dev.bulkhead.engine.Progress;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.model.TableFailure;

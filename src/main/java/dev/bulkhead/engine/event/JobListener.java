@@ -1,4 +1,4 @@
-package dev.bulkhead.engine;
+package dev.bulkhead.engine.event;
 
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;

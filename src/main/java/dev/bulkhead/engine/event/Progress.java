@@ -1,4 +1,4 @@
-package dev.bulkhead.engine;
+package dev.bulkhead.engine.event;
 
 /**
  * How far a running job has come.
