@@ -35,8 +35,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a batch job. Its methods are the steps that the routes call, and know nothing of Camel. */
@@ -44,6 +46,8 @@ public final class JobRun implements TableWork {
 
     /** How long a halted job waits for its workers, should a connection neither answer nor fail. */
     private static final Duration GRACE = Duration.ofSeconds(20);
+
+    private static final Duration GLANCE = Duration.ofMillis(100);
 
     private record Running(Plan plan, Scheduler scheduler, Tables tables, SlowTables slowTables, Copier copier) {}
 
@@ -54,7 +58,7 @@ public final class JobRun implements TableWork {
     private final Instant began;
     private final Ending ending = new Ending();
     private final Ledger ledger = new Ledger();
-    private final FutureTask<Plan> planning;
+    private final CompletableFuture<Plan> planning = new CompletableFuture<>();
     private volatile @Nullable Running running;
     private boolean ended;
 
@@ -64,14 +68,15 @@ public final class JobRun implements TableWork {
         this.listener = new RedactingListener(listener, job.secrets());
         this.clock = clock;
         this.began = clock.instant();
-        this.planning = new FutureTask<>(() -> Plan.of(job, this.listener, clock));
     }
 
     /** Marks the job as running, and lets the databases read their catalogs while the caller sets the routes up. */
     public void begin() throws IOException {
-        Thread planner = new Thread(planning, "bulkhead-planner");
-        planner.setDaemon(true);
-        planner.start();
+        CompletableFuture<Plan> unused = planning.completeAsync(() -> Plan.of(job, listener, clock), task -> {
+            Thread planner = new Thread(task, "bulkhead-planner");
+            planner.setDaemon(true);
+            planner.start();
+        });
         state.writeSummary(report(List.of()));
         state.writeStatus(report(List.of()));
     }
@@ -79,14 +84,12 @@ public final class JobRun implements TableWork {
     /** Waits for the plan, and reports the tables that it has ruled out. */
     public void discover(Routes routes, Checkpoints checkpoints)
             throws Fault.Shared, IOException, InterruptedException {
-        Plan plan;
-        try {
-            plan = planning.get();
-        } catch (ExecutionException failed) {
-            throw Judge.unforeseen(Objects.requireNonNullElse(failed.getCause(), failed), job.secrets());
+        Plan plan = awaitPlan();
+        if (plan == null) {
+            return;
         }
         Scheduler scheduler = new Scheduler(plan.workers(), this::fail);
-        SlowTables slowTables = new SlowTables(scheduler);
+        SlowTables slowTables = new SlowTables(scheduler, job.checkpointTimeout());
         Tables tables = new Tables(plan, scheduler, routes, checkpoints, listener, ending::isHalted);
         running = new Running(
                 plan, scheduler, tables, slowTables, new Copier(job, plan, checkpoints, slowTables, ending::isHalted));
@@ -97,18 +100,33 @@ public final class JobRun implements TableWork {
         publishSummary();
     }
 
+    /** Returns null if the job is stopped while a server keeps it waiting. */
+    private @Nullable Plan awaitPlan() throws InterruptedException {
+        while (!ending.isHalted()) {
+            try {
+                return planning.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (TimeoutException notYet) {
+                // Time to look at the ending again.
+            } catch (ExecutionException failed) {
+                throw Judge.unforeseen(Objects.requireNonNullElse(failed.getCause(), failed), job.secrets());
+            }
+        }
+        CompletableFuture<Void> unused = planning.thenAccept(Plan::close);
+        return null;
+    }
+
     /** Returns when every table has ended. */
     public void copyTables() throws Fault.Shared, InterruptedException {
-        Running run = running();
         if (ending.isHalted()) {
             return;
         }
+        Running run = running();
         Side.sink(job).run(run.plan().sink()::begin);
         run.tables().start();
         run.scheduler().start();
         boolean done = false;
         while (!done && !ending.isHalted()) {
-            done = run.tables().awaitEnd(Duration.ofMillis(100));
+            done = run.tables().awaitEnd(GLANCE);
         }
         if (!done) {
             run.tables().abandonAll();
@@ -121,7 +139,12 @@ public final class JobRun implements TableWork {
 
     @Override
     public Outcome copy(Unit unit) throws Fault {
-        return running().copier().run(unit);
+        try {
+            return running().copier().run(unit);
+        } catch (Fault.Transient passing) {
+            running().scheduler().expectRetry();
+            throw passing;
+        }
     }
 
     @Override

@@ -15,12 +15,16 @@ import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,6 +151,28 @@ class IsolationTest extends PostgresCase {
                 .failures();
         assertThat(phases(failures.values())).isEqualTo(Map.of("stuck", Phase.CHECKPOINT));
         assertThat(sink.value("SELECT count(*) FROM plodding")).isEqualTo("250");
+    }
+
+    @Test
+    void aTableWhoseFirstBatchWouldOutlastTheTimeoutStillArrives() {
+        fill(source, 1000, "t");
+        trigger("t", "", "PERFORM pg_sleep(0.002)");
+        job().set("checkpoint.interval", "100ms")
+                .set("checkpoint.timeout", "1500ms")
+                .succeed();
+        assertMirrored();
+    }
+
+    @Test
+    void aJobCanBeStoppedWhileAServerKeepsItsLoginWaiting() throws Exception {
+        try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            TestJob job = job().text("source.url", "jdbc:postgresql://localhost:" + silent.getLocalPort() + "/shop");
+            CompletableFuture<JobReport> run = job.start();
+            try (Socket login = silent.accept()) {
+                job.cancel();
+                assertThat(run.get(20, TimeUnit.SECONDS).status()).isEqualTo(JobStatus.CANCELED);
+            }
+        }
     }
 
     @Test

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lends a fixed number of workers to whatever has work. Large tables get half of them while others wait, what was
- * blocked comes after what was not, and slow tables come last and never get them all.
+ * blocked comes after what was not, and slow tables come last and get them all only when nothing else is to come.
  */
 public final class Scheduler implements AutoCloseable {
 
@@ -19,6 +19,7 @@ public final class Scheduler implements AutoCloseable {
     private final Consumer<Throwable> onError;
     private final Map<Lane, Deque<Task>> queues = new EnumMap<>(Lane.class);
     private final Map<Lane, Integer> running = new EnumMap<>(Lane.class);
+    private int expectedRetries;
     private boolean closed;
 
     public Scheduler(int size, Consumer<Throwable> onError) {
@@ -39,8 +40,16 @@ public final class Scheduler implements AutoCloseable {
     }
 
     public synchronized void submit(Lane lane, Runnable work) {
+        if (lane == Lane.RETRY && expectedRetries > 0) {
+            expectedRetries--;
+        }
         queue(lane).addLast(new Task(lane, work));
         notifyAll();
+    }
+
+    /** Keeps a worker from slow tables until the retry has been submitted. */
+    public synchronized void expectRetry() {
+        expectedRetries++;
     }
 
     /** Whether work that is not known to be slow waits for a worker. */
@@ -90,7 +99,8 @@ public final class Scheduler implements AutoCloseable {
         if (!queue(Lane.RETRY).isEmpty()) {
             return Lane.RETRY;
         }
-        return !queue(Lane.SLOW).isEmpty() && count(Lane.SLOW, 0) < Math.max(1, size - 1) ? Lane.SLOW : null;
+        int forSlow = expectedRetries > 0 ? Math.max(1, size - 1) : size;
+        return !queue(Lane.SLOW).isEmpty() && count(Lane.SLOW, 0) < forSlow ? Lane.SLOW : null;
     }
 
     private int count(Lane lane, int change) {

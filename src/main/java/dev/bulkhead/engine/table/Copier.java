@@ -18,6 +18,8 @@ import java.util.function.BooleanSupplier;
 /** Runs units of work on the calling worker, and turns whatever goes wrong into a {@link Fault}. */
 public final class Copier {
 
+    private static final int MOST_RESTARTS = 3;
+
     private final Job job;
     private final Plan plan;
     private final Checkpoints checkpoints;
@@ -37,7 +39,7 @@ public final class Copier {
         TableRun table = unit.table();
         Attempt attempt = new Attempt(table);
         Batch batch = Objects.requireNonNullElseGet(spareBatches.pollFirst(), Batch::new);
-        Transfer transfer = new Transfer(attempt, checkpoints, batch);
+        Transfer transfer = new Transfer(attempt, checkpoints, batch, job.checkpointTimeout());
         table.attempts().add(attempt);
         watch.add(attempt);
         try (attempt) {
@@ -76,7 +78,18 @@ public final class Copier {
             throw plan.judge().judge(unit.table().path(), Phase.CHECKPOINT, overdue(attempt.phase()), unit.tries());
         }
         if (error instanceof TableChangedException) {
-            return new Outcome.Outdated(String.valueOf(error.getMessage()));
+            if (unit.table().restarts() < MOST_RESTARTS) {
+                return new Outcome.Outdated(String.valueOf(error.getMessage()));
+            }
+            throw new Fault.OfTable(
+                    plan.judge()
+                            .blame(
+                                    unit.table().path(),
+                                    Phase.RUNTIME_READ,
+                                    Refusal.ofTable(
+                                            "its copy started again " + MOST_RESTARTS + " times, at last because "
+                                                    + error.getMessage(),
+                                            "Run the job when the source is quieter, or raise source.chunk_size above the table's size")));
         }
         throw plan.judge().judge(unit.table().path(), attempt.phase(), error, unit.tries());
     }

@@ -3,13 +3,14 @@ package dev.bulkhead.engine.table;
 import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.model.Phase;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Takes workers away from slow tables while others wait. A table is postponed once: its unit is undone, and from then
- * on its work comes last. So little is wasted when everything is slow, as on a thin link.
+ * Takes workers away from slow tables. A table is postponed once: its unit is undone, and from then on its work comes
+ * last and starts with small batches. So little is wasted when everything is slow, as on a thin link.
  */
 public final class SlowTables {
 
@@ -17,9 +18,11 @@ public final class SlowTables {
     private static final double SLOW_BYTES_PER_SECOND = 256 << 10;
 
     private final Scheduler scheduler;
+    private final Duration patience;
     private final Set<Attempt> running = ConcurrentHashMap.newKeySet();
 
-    public SlowTables(Scheduler scheduler) {
+    public SlowTables(Scheduler scheduler, Duration checkpointTimeout) {
+        this.patience = Collections.min(List.of(PATIENCE, checkpointTimeout.dividedBy(2)));
         this.scheduler = scheduler;
     }
 
@@ -39,19 +42,20 @@ public final class SlowTables {
                 attempt.interrupt(earlier);
             }
         }
-        List<Attempt> slow = running.stream().filter(SlowTables::isSlow).toList();
-        if (2 * slow.size() >= scheduler.size() && scheduler.othersWait()) {
-            List<Attempt> first =
-                    slow.stream().filter(attempt -> !attempt.table().isSlow()).toList();
-            first.forEach(attempt -> attempt.table().markSlow());
-            first.forEach(attempt -> attempt.interrupt(Interruption.POSTPONE));
-        }
+        List<Attempt> slow = running.stream().filter(this::isSlow).toList();
+        boolean inTheWay = 2 * slow.size() >= scheduler.size() && scheduler.othersWait();
+        // One that is still at its first batch may be moving, and needs smaller batches to show it in time.
+        List<Attempt> postponed = slow.stream()
+                .filter(attempt -> !attempt.table().isSlow() && (inTheWay || attempt.bytesPerSecond() == 0))
+                .toList();
+        postponed.forEach(attempt -> attempt.table().markSlow());
+        postponed.forEach(attempt -> attempt.interrupt(Interruption.POSTPONE));
     }
 
-    private static boolean isSlow(Attempt attempt) {
+    private boolean isSlow(Attempt attempt) {
         return attempt.isWatched()
                 && attempt.phase() != Phase.CHECKPOINT
-                && attempt.age().compareTo(PATIENCE) > 0
+                && attempt.age().compareTo(patience) > 0
                 && attempt.bytesPerSecond() < SLOW_BYTES_PER_SECOND;
     }
 }

@@ -26,6 +26,7 @@ public final class TableRun implements Participant {
     private TableState state = TableState.PENDING;
     private @Nullable TableFailure failure;
     private long committedRows;
+    private int restarts;
 
     public TableRun(PlannedTable planned) {
         this.planned = planned;
@@ -78,7 +79,12 @@ public final class TableRun implements Participant {
         committedRows += rows;
     }
 
+    synchronized int restarts() {
+        return restarts;
+    }
+
     synchronized void startAgain() {
+        restarts++;
         sentRows.set(0);
         committedRows = 0;
     }

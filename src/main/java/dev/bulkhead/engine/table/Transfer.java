@@ -9,25 +9,26 @@ import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TargetTable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 
 /** Does one unit of work between the two ends, telling its attempt which phase it is in. */
 final class Transfer {
 
     private static final int FIRST_BATCH_BYTES = 256 << 10;
     private static final int SMALLEST_BATCH_BYTES = 1 << 10;
-    private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     private final Attempt attempt;
     private final TableRun table;
     private final Checkpoints checkpoints;
     private final Batch batch;
+    private final long batchNanos;
     private long rows;
 
-    Transfer(Attempt attempt, Checkpoints checkpoints, Batch batch) {
+    Transfer(Attempt attempt, Checkpoints checkpoints, Batch batch, Duration checkpointTimeout) {
+        this.batchNanos = checkpointTimeout.dividedBy(4).toNanos();
         this.attempt = attempt;
         this.table = attempt.table();
         this.checkpoints = checkpoints;
@@ -100,7 +101,7 @@ final class Transfer {
         return attempt.hold(table.target().orElseThrow().open());
     }
 
-    /** Batches are sized to take about half a second, so that even a slow table keeps showing progress. */
+    /** Batches grow for as long as they take under a quarter of the checkpoint timeout: each is a sign of progress. */
     private void pump(TableReader reader, Chunk chunk, TableWriter writer) throws Exception {
         attempt.enter(Phase.RUNTIME_READ);
         checkpoints.touch(table);
@@ -121,8 +122,8 @@ final class Transfer {
                 attempt.moved(batch.length());
                 checkpoints.acknowledge(table);
             }
-            long fitting = goal * BATCH_NANOS / Math.max(1, System.nanoTime() - began);
-            goal = (int) Math.max(SMALLEST_BATCH_BYTES, Math.min(fitting, Math.min(4L * goal, Batch.MAX_BYTES)));
+            double fitting = (double) goal * batchNanos / Math.max(1, System.nanoTime() - began);
+            goal = (int) Math.max(SMALLEST_BATCH_BYTES, Math.min(fitting, Math.min(4.0 * goal, Batch.MAX_BYTES)));
         }
         attempt.releaseReader();
     }

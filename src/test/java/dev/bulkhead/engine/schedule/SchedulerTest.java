@@ -45,10 +45,20 @@ class SchedulerTest {
     void slowTablesLeaveAWorkerForWhatComesLater() {
         try (Scheduler scheduler = new Scheduler(3, errors::add)) {
             submit(scheduler, Lane.SLOW, 10);
+            scheduler.expectRetry();
             scheduler.start();
             await().until(() -> started.size() >= 2);
             submit(scheduler, Lane.RETRY, 1);
             await().untilAsserted(() -> assertThat(started).containsExactly("SLOW", "SLOW", "RETRY"));
+        }
+    }
+
+    @Test
+    void slowTablesGetAllWorkersWhenNothingElseIsToCome() {
+        try (Scheduler scheduler = new Scheduler(3, errors::add)) {
+            submit(scheduler, Lane.SLOW, 10);
+            scheduler.start();
+            await().untilAsserted(() -> assertThat(started).hasSize(3));
         }
     }
 

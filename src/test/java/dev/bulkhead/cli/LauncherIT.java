@@ -1,0 +1,41 @@
+package dev.bulkhead.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LauncherIT {
+
+    @Test
+    void theLauncherWorksThroughALinkInAPlainLocaleAndPassesJavaOptionsOn(@TempDir Path folder) throws Exception {
+        Path link = Files.createSymbolicLink(
+                folder.resolve("bulkhead"), Path.of("bin", "bulkhead").toAbsolutePath());
+        TestDatabase source = PostgresServer.shared().database();
+        TestDatabase sink = PostgresServer.shared().database();
+        source.execute("CREATE TABLE größe AS SELECT 1 AS id");
+        Files.writeString(
+                folder.resolve("run.sh"),
+                link + " copy " + source.url() + " " + sink.url()
+                        + " --set source.user=admin --set sink.user=admin --set source.tables=[größe]");
+        ProcessBuilder launch =
+                new ProcessBuilder("bash", "run.sh").directory(folder.toFile()).redirectErrorStream(true);
+        launch.environment()
+                .putAll(Map.of("LC_ALL", "C", "JAVA_OPTS", "-XX:+UseParallelGC -XX:+PrintCommandLineFlags"));
+
+        Process process = launch.start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(process.waitFor()).as(output).isZero();
+        assertThat(output)
+                .contains("-XX:+UseParallelGC", "-XX:SharedArchiveFile=")
+                .doesNotContain("UseSerialGC", "Building");
+        assertThat(sink.rows("TABLE größe")).containsExactly("1");
+    }
+}

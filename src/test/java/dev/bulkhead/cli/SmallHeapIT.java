@@ -1,0 +1,87 @@
+package dev.bulkhead.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bulkhead.testing.MariaDbServer;
+import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.TestDatabase;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The promise of a 160 MB heap, with every worker meeting rows of 8 MB at the same time. */
+class SmallHeapIT {
+
+    private static final int WIDE_TABLES = 6;
+
+    /** A quarter of a million letters and line breaks, 32 times. */
+    private static final String EIGHT_MB = "repeat(repeat(md5(g::text) || E'\\n', 7943), 32)";
+
+    @TempDir
+    Path folder;
+
+    private final TestDatabase source = PostgresServer.shared().database();
+
+    private void createWideTables() {
+        for (int table = 0; table < WIDE_TABLES; table++) {
+            String body = table % 2 == 0 ? EIGHT_MB : "convert_to(" + EIGHT_MB + ", 'UTF8')";
+            source.execute("CREATE TABLE wide" + table + " AS SELECT g AS id, " + body
+                    + " AS body FROM generate_series(1, 4) g; ALTER TABLE wide" + table + " ADD PRIMARY KEY (id)");
+        }
+    }
+
+    private String copy(TestDatabase from, TestDatabase to) throws Exception {
+        return new JarProcess(
+                        folder,
+                        List.of("-Xmx160m", "-XX:+UseG1GC"),
+                        "copy",
+                        from.url(),
+                        to.url(),
+                        "--set",
+                        "source.user=" + from.user(),
+                        "--set",
+                        "sink.user=" + to.user())
+                .expect(0);
+    }
+
+    private void assertWideTablesIn(TestDatabase sink) {
+        for (int table = 0; table < WIDE_TABLES; table++) {
+            String digests = "SELECT md5(body) FROM wide" + table + " ORDER BY id";
+            assertThat(sink.rows(digests)).hasSize(4).isEqualTo(source.rows(digests));
+        }
+    }
+
+    @Test
+    void aThousandTablesAndWideRowsFit() throws Exception {
+        TestDatabase sink = PostgresServer.shared().database();
+        createWideTables();
+        source.execute(
+                "DO $$ BEGIN FOR t IN 1..994 LOOP EXECUTE format('CREATE TABLE t%s AS SELECT generate_series(1, 10) AS id', t); END LOOP; END $$");
+        assertThat(copy(source, sink)).contains("1,000 of 1,000 tables copied; 9,964 rows");
+        assertWideTablesIn(sink);
+    }
+
+    @Test
+    void wideRowsFitWhileTheyAreConverted() throws Exception {
+        TestDatabase between = MariaDbServer.shared().database();
+        TestDatabase sink = PostgresServer.shared().database();
+        createWideTables();
+        copy(source, between);
+        copy(between, sink);
+        assertWideTablesIn(sink);
+    }
+
+    @Test
+    void wideRowsFitWhileTheyAreCheckedAgainstNarrowerColumns() throws Exception {
+        TestDatabase sink = PostgresServer.shared().database();
+        createWideTables();
+        for (int table = 0; table < WIDE_TABLES; table++) {
+            sink.execute("CREATE TABLE wide" + table + " (id int PRIMARY KEY, body "
+                    + (table % 2 == 0 ? "varchar(10000000)" : "bytea") + ")");
+            source.execute("ALTER TABLE wide" + table + " ALTER id TYPE float8");
+        }
+        copy(source, sink);
+        assertWideTablesIn(sink);
+    }
+}
