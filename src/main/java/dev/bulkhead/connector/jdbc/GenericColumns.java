@@ -81,6 +81,10 @@ final class GenericColumns {
         if (name.startsWith("INTERVAL")) {
             return DataType.of(Kind.OTHER);
         }
+        // A driver for a loosely typed database may give a large object the code of text.
+        if (name.equals("BLOB")) {
+            return DataType.sized(Kind.VARBINARY, size);
+        }
         boolean unsigned = name.contains("UNSIGNED");
         return switch (code) {
             case Types.BOOLEAN -> DataType.of(Kind.BOOLEAN);
@@ -90,7 +94,7 @@ final class GenericColumns {
                         : size > 1 ? DataType.sized(Kind.BIT, size) : DataType.of(Kind.BOOLEAN);
             case Types.TINYINT -> DataType.of(Kind.SMALLINT);
             case Types.SMALLINT -> DataType.of(unsigned ? Kind.INTEGER : Kind.SMALLINT);
-            case Types.INTEGER -> DataType.of(unsigned ? Kind.BIGINT : Kind.INTEGER);
+            case Types.INTEGER -> DataType.of(unsigned || width > Integer.SIZE ? Kind.BIGINT : Kind.INTEGER);
             case Types.BIGINT -> unsigned ? DataType.sized(Kind.DECIMAL, 20) : DataType.of(Kind.BIGINT);
             case Types.NUMERIC, Types.DECIMAL -> new DataType(Kind.DECIMAL, size, size == 0 ? 0 : scale);
             case Types.REAL -> DataType.of(Kind.REAL);

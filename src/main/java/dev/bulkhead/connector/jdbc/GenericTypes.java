@@ -55,10 +55,13 @@ final class GenericTypes {
                     case BOOLEAN -> first(Types.BOOLEAN);
                     case SMALLINT -> first(Types.SMALLINT, Types.INTEGER, Types.BIGINT);
                     case INTEGER -> first(Types.INTEGER, Types.BIGINT);
-                    case BIGINT -> first(Types.BIGINT);
+                    case BIGINT ->
+                        first(Types.BIGINT)
+                                .or(() -> decimal(DataType.sized(Kind.DECIMAL, 19)))
+                                .or(() -> first(Types.INTEGER));
                     case DECIMAL -> decimal(type);
                     case REAL -> first(Types.REAL, Types.DOUBLE, Types.FLOAT);
-                    case DOUBLE -> first(Types.DOUBLE, Types.FLOAT);
+                    case DOUBLE -> first(Types.DOUBLE, Types.FLOAT, Types.REAL);
                     case CHAR -> sized(Types.CHAR, size);
                     case VARCHAR -> varying(size, Types.VARCHAR, Types.CLOB, Types.LONGVARCHAR);
                     case BINARY -> sized(Types.BINARY, size);

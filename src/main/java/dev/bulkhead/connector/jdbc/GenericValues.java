@@ -2,14 +2,23 @@ package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;
+import dev.bulkhead.model.RowCursor;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.TimeZone;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,8 +40,38 @@ final class GenericValues {
     static ColumnReader reader(Kind kind) {
         return switch (kind) {
             case DATE, TIMESTAMP, INSTANT -> ColumnReader.spelling((row, column) -> dated(row, column, kind));
+            case TIME -> ColumnReader.spelling(GenericValues::time);
+            case SMALLINT, INTEGER, BIGINT, DOUBLE ->
+                ColumnReader.spelling((row, column) -> number(row.getObject(column), kind));
             default -> ColumnReader.standard(kind);
         };
+    }
+
+    /** A loosely typed database may hold anything in such a column, and its driver would make a number of it. */
+    private static @Nullable String number(@Nullable Object value, Kind kind) {
+        if (value == null) {
+            return null;
+        }
+        String text = value.toString();
+        boolean fractional = value instanceof Double || value instanceof Float;
+        boolean fits = value instanceof Number number
+                && (kind == Kind.DOUBLE
+                        ? fractional || new BigDecimal(text).compareTo(new BigDecimal(number.doubleValue())) == 0
+                        : !fractional);
+        if (!fits) {
+            throw ColumnBinder.misfit(text, "is not of its column's type");
+        }
+        return text;
+    }
+
+    private static @Nullable String time(ResultSet row, int column) throws SQLException {
+        try {
+            LocalTime time = row.getObject(column, LocalTime.class);
+            return time == null ? null : TimeText.spell(time);
+        } catch (SQLException withoutJavaTime) {
+            String text = row.getString(column);
+            return text == null ? null : TimeText.spell(TimeText.time(text));
+        }
     }
 
     private static @Nullable String dated(ResultSet row, int column, Kind kind) throws SQLException {
@@ -61,9 +100,14 @@ final class GenericValues {
             }
             return row.getObject(column, OffsetDateTime.class);
         } catch (SQLException | DateTimeException withoutJavaTime) {
-            String text = row.getString(column);
-            return text == null ? null : fromText(text);
+            Timestamp moment = row.getTimestamp(column, utc());
+            return moment == null ? null : moment.toInstant().atOffset(ZoneOffset.UTC);
         }
+    }
+
+    /** A driver without {@code java.time} reads and writes even text in the JVM's zone, which skips an hour each spring. */
+    private static Calendar utc() {
+        return new GregorianCalendar(TimeZone.getTimeZone(ZoneOffset.UTC), Locale.ROOT);
     }
 
     private static OffsetDateTime fromText(String text) {
@@ -83,19 +127,43 @@ final class GenericValues {
     static ColumnBinder binder(DataType type) {
         ColumnBinder standard = ColumnBinder.standard(type);
         return switch (type.kind()) {
-            case DATE, TIMESTAMP, INSTANT ->
-                (statement, parameter, row, column) -> {
-                    String text = row.text(column);
-                    if (isEarly(text, type.kind())) {
-                        statement.setString(parameter, type.kind() == Kind.INSTANT ? text + ":00" : text);
-                    } else {
-                        standard.bind(statement, parameter, row, column);
-                    }
-                };
+            case DATE, TIME, TIMESTAMP, INSTANT -> new TemporalBinder(type.kind(), standard);
             case VARCHAR -> ColumnBinder.parsing(text -> uncut(text, type.size()));
             case UUID -> ColumnBinder.parsing(UUID::fromString);
             default -> standard;
         };
+    }
+
+    /** Falls back to older means for good once the driver has refused {@code java.time}. */
+    private static final class TemporalBinder implements ColumnBinder {
+        private final Kind kind;
+        private final ColumnBinder standard;
+        private boolean takesJavaTime = true;
+
+        TemporalBinder(Kind kind, ColumnBinder standard) {
+            this.kind = kind;
+            this.standard = standard;
+        }
+
+        @Override
+        public void bind(PreparedStatement statement, int parameter, RowCursor row, int column) throws SQLException {
+            String text = kind == Kind.TIME ? TimeText.spell(TimeText.time(row.text(column))) : row.text(column);
+            boolean early = kind != Kind.TIME && isEarly(text, kind);
+            if (!early && takesJavaTime) {
+                try {
+                    standard.bind(statement, parameter, row, column);
+                    return;
+                } catch (SQLException refused) {
+                    takesJavaTime = false;
+                }
+            }
+            if (!early && kind == Kind.TIMESTAMP) {
+                statement.setTimestamp(
+                        parameter, Timestamp.from(TimeText.timestamp(text).toInstant(ZoneOffset.UTC)), utc());
+            } else {
+                statement.setString(parameter, kind == Kind.INSTANT ? text + ":00" : text);
+            }
+        }
     }
 
     private static boolean isEarly(String text, Kind kind) {

@@ -45,6 +45,12 @@ final class GenericVendor implements Vendor {
         return Places.of(url, Objects.requireNonNullElse(connection.getCatalog(), ""));
     }
 
+    /** A database in a local file may lock all of it for one transaction. */
+    @Override
+    public int workers(Connection connection) throws SQLException {
+        return connection.getMetaData().usesLocalFiles() ? 1 : Integer.MAX_VALUE;
+    }
+
     @Override
     public Schemas schemas(Connection unused, Catalog catalog) {
         return (connection, table) -> {

@@ -26,6 +26,9 @@ final class H2Vendor implements Vendor {
     /** {@link RowFormat#TEXT}, except that a timestamp with a zone is in H2's spelling, which keeps its offset. */
     static final RowFormat WITH_OFFSETS = new RowFormat("h2");
 
+    /** An embedded database makes its own copies of a wide row, in this heap. */
+    private static final long HEAP_PER_WORKER = 128L << 20;
+
     private final String location;
 
     /** @param location the URL without its prefix and settings */
@@ -42,9 +45,19 @@ final class H2Vendor implements Vendor {
     public Set<String> identities(Connection connection) throws SQLException {
         String database = Sql.strings(connection, "SELECT COALESCE(DATABASE_PATH(), 'mem:' || CURRENT_CATALOG)")
                 .get(0);
-        boolean remote = location.startsWith("tcp:") || location.startsWith("ssl:");
-        return (remote ? Places.machines(location) : Set.of(Places.LOCAL))
+        return (isRemote() ? Places.machines(location) : Set.of(Places.LOCAL))
                 .stream().map(machine -> "h2:" + machine + ":" + database).collect(Collectors.toSet());
+    }
+
+    @Override
+    public int workers(Connection connection) {
+        return isRemote()
+                ? Integer.MAX_VALUE
+                : (int) Math.max(1, Runtime.getRuntime().maxMemory() / HEAP_PER_WORKER);
+    }
+
+    private boolean isRemote() {
+        return location.startsWith("tcp:") || location.startsWith("ssl:");
     }
 
     @Override

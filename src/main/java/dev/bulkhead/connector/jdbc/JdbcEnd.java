@@ -39,7 +39,7 @@ record JdbcEnd(ConnectionPool pool, Vendor vendor, Catalog catalog, End.Server s
                     identities,
                     Objects.requireNonNullElse(first.getCatalog(), ""),
                     catalog.defaultSchema(),
-                    limit > 0 ? limit : ASSUMED_CONNECTIONS);
+                    (int) Math.min(limit > 0 ? limit : ASSUMED_CONNECTIONS, vendor.workers(first) + 1L));
             first.rollback();
             ConnectionPool pool = new ConnectionPool(opener, vendor::cancel);
             // An in-memory database goes with its last connection, and a cancelled worker closes its own.

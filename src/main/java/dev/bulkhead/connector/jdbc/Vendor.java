@@ -31,6 +31,9 @@ interface Vendor {
     /** Names that this database has under every URL. */
     Set<String> identities(Connection connection) throws SQLException;
 
+    /** How many workers the database can serve at once, apart from any limit on connections. */
+    int workers(Connection connection) throws SQLException;
+
     /** Reads whatever can be read for all tables at once. */
     Schemas schemas(Connection connection, Catalog catalog) throws SQLException;
 
