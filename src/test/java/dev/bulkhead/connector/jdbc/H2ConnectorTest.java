@@ -215,7 +215,7 @@ class H2ConnectorTest {
 
     @Test
     void checkListsWhatStaysBehind() {
-        source.execute("CREATE TABLE t (id INT); CREATE VIEW v AS TABLE t; CREATE ALIAS root FOR 'Math.sqrt';"
+        source.execute("CREATE TABLE t (id INT); CREATE VIEW v AS TABLE t; CREATE ALIAS root FOR 'java.lang.Math.sqrt';"
                 + "GRANT SELECT ON t TO PUBLIC");
 
         assertThat(TestJob.between(source, sink).check().toString())
