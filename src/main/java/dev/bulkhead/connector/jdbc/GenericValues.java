@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
@@ -158,12 +159,22 @@ final class GenericValues {
                 }
             }
             if (!early && kind == Kind.TIMESTAMP) {
-                statement.setTimestamp(
-                        parameter, Timestamp.from(TimeText.timestamp(text).toInstant(ZoneOffset.UTC)), utc());
+                statement.setTimestamp(parameter, unskipped(text), utc());
             } else {
                 statement.setString(parameter, kind == Kind.INSTANT ? text + ":00" : text);
             }
         }
+    }
+
+    /** Derby passes a value through the JVM's zone whatever calendar it is given. */
+    private static Timestamp unskipped(String text) {
+        LocalDateTime moment = TimeText.timestamp(text);
+        if (ZoneId.systemDefault().getRules().getValidOffsets(moment).isEmpty()) {
+            throw ColumnBinder.misfit(
+                    text,
+                    "does not exist in the JVM's time zone, which this driver uses; run with JAVA_OPTS=-Duser.timezone=UTC");
+        }
+        return Timestamp.from(moment.toInstant(ZoneOffset.UTC));
     }
 
     private static boolean isEarly(String text, Kind kind) {
