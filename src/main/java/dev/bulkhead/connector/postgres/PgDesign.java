@@ -170,6 +170,14 @@ final class PgDesign implements TableDesign {
                     .append(formula.sql())
                     .append(formula.stored() ? ") STORED" : ") VIRTUAL");
         }
-        return source.nullability() == Column.Nullability.NOT_NULL ? sql + " NOT NULL" : sql.toString();
+        return source.nullability() == Column.Nullability.NOT_NULL ? sql + notNull(column) : sql.toString();
+    }
+
+    /** From version 18 on it has a name, which would be the staging table's, and might be that of a check to come. */
+    private String notNull(TargetColumn column) {
+        String name = destination.target().table() + "_" + column.name() + "_not_null";
+        boolean taken = table.checks().stream()
+                .anyMatch(check -> destination.rename(check.name()).equals(name));
+        return " CONSTRAINT " + Pg.quote(Pg.NAMES.fit(taken ? name + "1" : name)) + " NOT NULL";
     }
 }
