@@ -42,9 +42,9 @@
             ref: fail
 
 - route:
-    id: slow-tables
+    id: watchdog
     from:
-      uri: timer:slow-tables?period=250
+      uri: timer:watchdog?period=250
       steps:
         - process:
             ref: sweep

@@ -16,10 +16,10 @@ import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.engine.table.Copier;
 import dev.bulkhead.engine.table.Outcome;
 import dev.bulkhead.engine.table.Routes;
-import dev.bulkhead.engine.table.SlowTables;
 import dev.bulkhead.engine.table.TableWork;
 import dev.bulkhead.engine.table.Tables;
 import dev.bulkhead.engine.table.Unit;
+import dev.bulkhead.engine.table.Watchdog;
 import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
@@ -49,7 +49,7 @@ public final class JobRun implements TableWork {
 
     private static final Duration GLANCE = Duration.ofMillis(100);
 
-    private record Running(Plan plan, Scheduler scheduler, Tables tables, SlowTables slowTables, Copier copier) {}
+    private record Running(Plan plan, Scheduler scheduler, Tables tables, Watchdog watchdog, Copier copier) {}
 
     private final Job job;
     private final StateFolder state;
@@ -89,10 +89,10 @@ public final class JobRun implements TableWork {
             return;
         }
         Scheduler scheduler = new Scheduler(plan.workers(), this::fail);
-        SlowTables slowTables = new SlowTables(scheduler, job.checkpointTimeout());
+        Copier copier = new Copier(job, plan, checkpoints, ending::isHalted);
+        Watchdog watchdog = new Watchdog(copier, scheduler, job.checkpointTimeout(), this::writeOff);
         Tables tables = new Tables(plan, scheduler, routes, checkpoints, listener, ending::isHalted);
-        running = new Running(
-                plan, scheduler, tables, slowTables, new Copier(job, plan, checkpoints, slowTables, ending::isHalted));
+        running = new Running(plan, scheduler, tables, watchdog, copier);
         listener.started(plan.size(), plan.workers());
         ledger.open(tables.statuses());
         plan.ruledOut().forEach(this::announce);
@@ -175,7 +175,20 @@ public final class JobRun implements TableWork {
     }
 
     public void sweep() {
-        Optional.ofNullable(running).ifPresent(run -> run.slowTables().sweep());
+        Optional.ofNullable(running).ifPresent(run -> run.watchdog().sweep());
+    }
+
+    private void writeOff(Unit unit, Fault fault) {
+        try {
+            if (fault instanceof Fault.OfTable own) {
+                quarantine(unit, own);
+            } else {
+                fail(fault);
+            }
+        } catch (IOException unwritable) {
+            fail(unwritable);
+        }
+        running().tables().writeOff(unit.table());
     }
 
     /** Records a completed checkpoint. */

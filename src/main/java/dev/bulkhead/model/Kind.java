@@ -1,7 +1,5 @@
 package dev.bulkhead.model;
 
-import java.util.UUID;
-/** The families of values that pass between systems, each with its spelling in {@link RowFormat#TEXT}. */
 public enum Kind {
     /** {@code t} or {@code f}. */
     BOOLEAN,

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bulkhead.connector.postgres.PostgresCase;
 import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
@@ -172,6 +173,24 @@ class IsolationTest extends PostgresCase {
                 job.cancel();
                 assertThat(run.get(20, TimeUnit.SECONDS).status()).isEqualTo(JobStatus.CANCELED);
             }
+        }
+    }
+
+    @Test
+    void aDriverThatIgnoresCancellingCostsOnlyItsTable() throws Exception {
+        TestDatabase deaf = TestDatabase.hsqldb();
+        deaf.execute("CREATE TABLE a_locked (id int); CREATE TABLE b_free (id int); INSERT INTO b_free VALUES (1)");
+        TestJob job = TestJob.between(deaf, sink)
+                .set("parallelism", "1")
+                .set("checkpoint.interval", "100ms")
+                .set("checkpoint.timeout", "1s");
+        try (Connection session = deaf.connect()) {
+            session.setAutoCommit(false);
+            Sql.execute(session, "INSERT INTO a_locked VALUES (1)");
+            JobReport report = job.start().get(30, TimeUnit.SECONDS);
+            assertThat(report.tables())
+                    .extracting(TableStatus::state)
+                    .containsExactly(TableState.QUARANTINED, TableState.DONE);
         }
     }
 

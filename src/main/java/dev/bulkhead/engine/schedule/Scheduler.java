@@ -3,7 +3,9 @@ package dev.bulkhead.engine.schedule;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,8 @@ public final class Scheduler implements AutoCloseable {
     private final Consumer<Throwable> onError;
     private final Map<Lane, Deque<Task>> queues = new EnumMap<>(Lane.class);
     private final Map<Lane, Integer> running = new EnumMap<>(Lane.class);
+    private final Set<Thread> replaced = new HashSet<>();
+    private int hired;
     private int expectedRetries;
     private boolean closed;
 
@@ -28,11 +32,21 @@ public final class Scheduler implements AutoCloseable {
     }
 
     public void start() {
-        for (int number = 1; number <= size; number++) {
-            Thread worker = new Thread(this::work, "bulkhead-worker-" + number);
-            worker.setDaemon(true);
-            worker.start();
+        for (int worker = 0; worker < size; worker++) {
+            hire();
         }
+    }
+
+    /** Starts a worker in the place of one that is stuck. Should that one come back, it ends. */
+    public synchronized void replaceWorker(Thread stuck) {
+        replaced.add(stuck);
+        hire();
+    }
+
+    private synchronized void hire() {
+        Thread worker = new Thread(this::work, "bulkhead-worker-" + ++hired);
+        worker.setDaemon(true);
+        worker.start();
     }
 
     public int size() {
@@ -76,6 +90,10 @@ public final class Scheduler implements AutoCloseable {
     private synchronized @Nullable Task next(@Nullable Task finished) throws InterruptedException {
         if (finished != null) {
             count(finished.lane(), -1);
+        }
+        if (replaced.remove(Thread.currentThread())) {
+            notifyAll();
+            return null;
         }
         while (!closed) {
             Lane lane = choose();

@@ -4,7 +4,6 @@ import dev.bulkhead.model.Phase;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,21 +15,32 @@ final class Attempt implements AutoCloseable {
         private static final long serialVersionUID = 1L;
     }
 
-    private final TableRun table;
+    private final Unit unit;
+    private final Thread worker = Thread.currentThread();
     private final long startNanos = System.nanoTime();
     private volatile Phase phase = Phase.SOURCE_INIT;
     private volatile boolean watched;
     private volatile @Nullable Interruption interruption;
     private volatile @Nullable TableReader reader;
     private volatile @Nullable TableWriter writer;
+    private volatile Duration ageWhenInterrupted = Duration.ZERO;
+    private volatile boolean overdue;
     private final AtomicLong bytes = new AtomicLong();
 
-    Attempt(TableRun table) {
-        this.table = table;
+    Attempt(Unit unit) {
+        this.unit = unit;
+    }
+
+    Thread worker() {
+        return worker;
+    }
+
+    Unit unit() {
+        return unit;
     }
 
     TableRun table() {
-        return table;
+        return unit.table();
     }
 
     Phase phase() {
@@ -86,10 +96,23 @@ final class Attempt implements AutoCloseable {
         return interruption;
     }
 
+    /** Whether it was interrupted at least so long ago. */
+    boolean hasIgnored(Duration patience) {
+        return interruption != null && age().minus(ageWhenInterrupted).compareTo(patience) > 0;
+    }
+
+    boolean isOverdue() {
+        return overdue;
+    }
+
     /** The first reason stands. It may be repeated, since a cancel that falls between two statements has no effect. */
     void interrupt(Interruption reason) {
         synchronized (this) {
-            interruption = Objects.requireNonNullElse(interruption, reason);
+            if (interruption == null) {
+                ageWhenInterrupted = age();
+                interruption = reason;
+            }
+            overdue = overdue || reason == Interruption.OVERDUE;
         }
         TableReader reading = reader;
         TableWriter writing = writer;

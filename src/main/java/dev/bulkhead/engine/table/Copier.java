@@ -12,6 +12,8 @@ import dev.bulkhead.model.TableState;
 import dev.bulkhead.plugin.TableChangedException;
 import java.util.Deque;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.BooleanSupplier;
 
@@ -23,25 +25,25 @@ public final class Copier {
     private final Job job;
     private final Plan plan;
     private final Checkpoints checkpoints;
-    private final SlowTables watch;
+    private final Set<Attempt> running = ConcurrentHashMap.newKeySet();
     private final BooleanSupplier halted;
     private final Deque<Batch> spareBatches = new ConcurrentLinkedDeque<>();
 
-    public Copier(Job job, Plan plan, Checkpoints checkpoints, SlowTables watch, BooleanSupplier halted) {
+    public Copier(Job job, Plan plan, Checkpoints checkpoints, BooleanSupplier halted) {
         this.job = job;
         this.plan = plan;
         this.checkpoints = checkpoints;
-        this.watch = watch;
+
         this.halted = halted;
     }
 
     public Outcome run(Unit unit) throws Fault {
         TableRun table = unit.table();
-        Attempt attempt = new Attempt(table);
+        Attempt attempt = new Attempt(unit);
         Batch batch = Objects.requireNonNullElseGet(spareBatches.pollFirst(), Batch::new);
         Transfer transfer = new Transfer(attempt, checkpoints, batch, job.checkpointTimeout());
         table.attempts().add(attempt);
-        watch.add(attempt);
+        running.add(attempt);
         try (attempt) {
             if (halted.getAsBoolean()) {
                 return new Outcome.Abandoned();
@@ -60,10 +62,14 @@ public final class Copier {
         } finally {
             batch.clear();
             spareBatches.addFirst(batch);
-            watch.remove(attempt);
+            running.remove(attempt);
             table.attempts().remove(attempt);
             checkpoints.acknowledge(table);
         }
+    }
+
+    Set<Attempt> running() {
+        return running;
     }
 
     private Outcome explain(Unit unit, Attempt attempt, Exception error) throws Fault {
@@ -75,7 +81,7 @@ public final class Copier {
             return new Outcome.Postponed();
         }
         if (interruption == Interruption.OVERDUE) {
-            throw plan.judge().judge(unit.table().path(), Phase.CHECKPOINT, overdue(attempt.phase()), unit.tries());
+            throw overdue(attempt);
         }
         if (error instanceof TableChangedException) {
             if (unit.table().restarts() < MOST_RESTARTS) {
@@ -94,12 +100,23 @@ public final class Copier {
         throw plan.judge().judge(unit.table().path(), attempt.phase(), error, unit.tries());
     }
 
-    private Refusal overdue(Phase phase) {
-        return Refusal.ofTable(
+    Fault overdue(Attempt attempt) {
+        Phase phase = attempt.phase();
+        Refusal reason = Refusal.ofTable(
                 "no progress for " + Judge.spell(job.checkpointTimeout()) + " while waiting for the "
                         + (phase.atSource() ? "source" : "sink"),
                 phase.atSource()
-                        ? "Look for a slow where or query, or raise checkpoint.timeout"
-                        : "Look for a slow trigger or constraint at the target, or raise checkpoint.timeout");
+                        ? "Look for a lock or a slow where or query, or raise checkpoint.timeout"
+                        : "Look for a lock or a slow trigger at the target, or raise checkpoint.timeout");
+        Fault fault = plan.judge()
+                .judge(
+                        attempt.table().path(),
+                        Phase.CHECKPOINT,
+                        reason,
+                        attempt.unit().tries());
+        // A commit that was given up on may still go through.
+        return fault instanceof Fault.OfTable own && phase == Phase.CHECKPOINT
+                ? new Fault.OfTable(own.failure().withPartial(true))
+                : fault;
     }
 }

@@ -6,6 +6,7 @@ import dev.bulkhead.engine.schedule.Lane;
 import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.plugin.Chunk;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 
@@ -24,6 +25,7 @@ final class TableFlow {
     private final TableRun table;
     private final Context context;
     private final AtomicInteger unitsOut = new AtomicInteger();
+    private final AtomicBoolean ended = new AtomicBoolean();
     private volatile boolean outdated;
     private volatile boolean divided;
 
@@ -97,6 +99,13 @@ final class TableFlow {
             context.checkpoints().touch(table);
             context.routes().retire(table);
         } finally {
+            writeOff();
+        }
+    }
+
+    /** Stops the job from waiting for the table. */
+    void writeOff() {
+        if (ended.compareAndSet(false, true)) {
             context.onEnd().run();
         }
     }

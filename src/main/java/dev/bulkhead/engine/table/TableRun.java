@@ -120,7 +120,7 @@ public final class TableRun implements Participant {
 
     @Override
     public synchronized TableStatus status() {
-        boolean partial = target().filter(TargetTable::isPartial).isPresent();
+        boolean partial = target().filter(TargetTable::isPartial).isPresent() || (failure != null && failure.partial());
         boolean kept = state == TableState.DONE || state == TableState.COPYING || partial;
         return new TableStatus(
                 path(), state, kept ? committedRows : 0, failure == null ? null : failure.withPartial(partial));

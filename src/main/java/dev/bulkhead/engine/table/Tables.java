@@ -70,6 +70,11 @@ public final class Tables {
         return Optional.ofNullable(table.status().failure());
     }
 
+    /** Stops waiting for a table whose worker does not come back. */
+    public void writeOff(TableRun table) {
+        requireNonNull(flows.get(table)).writeOff();
+    }
+
     public void abandonAll() {
         flows.keySet().forEach(table -> table.interrupt(Interruption.ABANDON));
     }
