@@ -73,7 +73,7 @@ final class Completion {
         eachColumn((source, column) -> addDefault(work, source, column));
         script.must(SAMPLE_BY_SIZE.formatted(Pg.regclass(work))).must("ANALYZE " + Pg.quote(work));
         if (replace) {
-            script.must("DROP TABLE IF EXISTS " + Pg.quote(target));
+            script.must(Sequences.disownShared(target)).must("DROP TABLE IF EXISTS " + Pg.quote(target));
         }
         if (!work.equals(target)) {
             script.must("ALTER TABLE " + Pg.quote(work) + " RESET (autovacuum_enabled)");

@@ -7,6 +7,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -25,6 +26,8 @@ final class Foundations {
     private final Map<String, String> extensionTypes = new ConcurrentHashMap<>();
     private final Set<String> collations = ConcurrentHashMap.newKeySet();
     private final Set<Prerequisite> present = ConcurrentHashMap.newKeySet();
+    private final Set<Prerequisite> differing = ConcurrentHashMap.newKeySet();
+    private final Set<String> typeDefinitions = new HashSet<>();
     private volatile boolean canCreateSchemas;
 
     Foundations(Warnings warnings) {
@@ -98,13 +101,42 @@ final class Foundations {
                 provideSchema(connection, schema);
             }
             for (Prerequisite needed : prerequisites) {
-                if (!present.contains(needed) && !exists(connection, needed)) {
+                if (present.contains(needed)) {
+                    continue;
+                }
+                if (!exists(connection, needed)) {
                     provideSchema(connection, needed.name().schema());
                     create(connection, needed);
+                } else if (needed.sort() == Prerequisite.Sort.TYPE) {
+                    reconcile(connection, needed);
                 }
                 present.add(needed);
             }
         }
+    }
+
+    /** Whether the sink has one of these types under the same name, but defined otherwise. */
+    boolean anyDiffers(List<Prerequisite> prerequisites) {
+        return prerequisites.stream().anyMatch(differing::contains);
+    }
+
+    /** A type that is there may be in use, so all that is done to it is to give an enum the labels that it lacks. */
+    private void reconcile(Connection connection, Prerequisite type) throws SQLException {
+        if (typeDefinitions.isEmpty()) {
+            typeDefinitions.addAll(UserTypes.definitions(connection));
+        }
+        if (typeDefinitions.contains(type.create())) {
+            return;
+        }
+        differing.add(type);
+        List<String> labels = type.refinements().stream()
+                .filter(sql -> sql.startsWith("ALTER TYPE"))
+                .toList();
+        boolean extended = !labels.isEmpty()
+                && Script.attempt(connection, String.join("; ", labels)).isEmpty();
+        connection.commit();
+        warnings.warn("The sink's type " + type.name() + " differs from the source's, and "
+                + (extended ? "was given any labels that it lacked." : "is used as it is."));
     }
 
     private void provideSchema(Connection connection, String schema) throws SQLException {

@@ -98,12 +98,20 @@ final class Links {
         }
     }
 
-    /** No role lets a table be dropped while a key refers to it. */
+    /** No role lets a table be dropped while a key refers to it, or be truncated without the tables that refer to it. */
     private Handling handling(Link link) {
-        if (replicaRole && !isRecreated(link.parent())) {
+        boolean liftable = mayLift && link.owned();
+        if (replicaRole && !isRecreated(link.parent()) && !(liftable && runsCustomSql(link.parent()))) {
             return Handling.BYPASS;
         }
-        return mayLift && link.owned() ? Handling.LIFT : Handling.KEEP;
+        return liftable ? Handling.LIFT : Handling.KEEP;
+    }
+
+    /** Whether the user's SQL runs on it while other tables load. */
+    private boolean runsCustomSql(TablePath table) {
+        Destination destination = requireNonNull(targets.get(table));
+        return destination.dataSaveMode().equals(Optional.of(DataSaveMode.CUSTOM_PROCESSING))
+                && destination.customSql().orElse("").contains(Sql.TABLE_PLACEHOLDER);
     }
 
     private boolean isRecreated(TablePath table) {
@@ -125,7 +133,7 @@ final class Links {
             if (handling(link) == Handling.KEEP
                     && link.parent().equals(table)
                     && !link.child().equals(table)
-                    && losesRows(table)) {
+                    && (losesRows(table) || (link.cascades() && runsCustomSql(table)))) {
                 throw Refusal.ofTable(
                         "its rows cannot be replaced, because the foreign key " + link.label()
                                 + " refers to them and may not be lifted",
@@ -139,12 +147,27 @@ final class Links {
         List<Link> links = inTheWay.getOrDefault(table, List.of());
         for (Link link : links) {
             if (handling(link) == Handling.LIFT && !dropped.contains(link)) {
-                lift(connection, link);
+                liftFor(table, connection, link);
             }
         }
         if (links.stream().anyMatch(link -> handling(link) == Handling.BYPASS)) {
             links.stream().filter(link -> handling(link) == Handling.BYPASS).forEach(bypassed::add);
             Sql.execute(connection, REPLICA_ROLE);
+        }
+    }
+
+    /** A parent that only gains rows can load under the key, so it does not wait for a child that is locked. */
+    private void liftFor(TablePath table, Connection connection, Link link) throws SQLException {
+        try {
+            lift(connection, link);
+        } catch (SQLException failure) {
+            if (!PgErrors.diagnose(failure).blocked()
+                    || link.child().equals(table)
+                    || losesRows(table)
+                    || runsCustomSql(table)) {
+                throw failure;
+            }
+            connection.rollback();
         }
     }
 

@@ -31,12 +31,13 @@ final class Namespace {
     record Holder(long oid, char kind, @Nullable String owner) {
 
         boolean isTable() {
-            return kind == 'r' || kind == 'p' || kind == 'f';
+            return kind == 'r' || kind == 'p';
         }
 
         String noun() {
             return switch (kind) {
                 case 'v' -> "view";
+                case 'f' -> "foreign table";
                 case 'm' -> "materialized view";
                 case 'S' -> "sequence";
                 case 'i', 'I' -> "table's index";

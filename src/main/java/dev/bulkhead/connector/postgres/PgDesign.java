@@ -32,6 +32,10 @@ final class PgDesign implements TableDesign {
             SELECT DISTINCT ev_class::regclass::text FROM pg_depend JOIN pg_rewrite r ON classid = 'pg_rewrite'::regclass AND r.oid = objid
             WHERE refobjid = to_regclass(%s) AND ev_class <> refobjid""";
 
+    private static final String OTHER_OWNER = """
+            SELECT pg_get_userbyid(relowner) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE c.oid = to_regclass(%s) AND NOT pg_has_role(relowner, 'USAGE') AND NOT pg_has_role(nspowner, 'USAGE')""";
+
     private final TableSchema table;
     private final Destination destination;
     private final Foundations foundations;
@@ -84,6 +88,11 @@ final class PgDesign implements TableDesign {
     }
 
     @Override
+    public boolean knowsItsTypes() {
+        return !foundations.anyDiffers(prerequisites());
+    }
+
+    @Override
     public boolean isTransactional() {
         return true;
     }
@@ -96,13 +105,13 @@ final class PgDesign implements TableDesign {
     @Override
     public void check(Connection connection) throws SQLException {
         foundations.check(connection, destination.target().schema(), prerequisites());
-        requireNoViews(connection);
+        requireDroppable(connection);
         completion().warnOfOmissions();
     }
 
     @Override
     public void create(Connection connection, TablePath work) throws SQLException {
-        requireNoViews(connection);
+        requireDroppable(connection);
         foundations.provide(connection, completion().schemas(), prerequisites());
         if (columns.stream().anyMatch(TargetColumn::computed)) {
             if (Script.attempt(connection, statement(work)).isEmpty()) {
@@ -133,11 +142,19 @@ final class PgDesign implements TableDesign {
         return sameKind && keepsUserType ? table.prerequisites() : List.of();
     }
 
-    private void requireNoViews(Connection connection) throws SQLException {
+    private void requireDroppable(Connection connection) throws SQLException {
         if (destination.schemaSaveMode() != SchemaSaveMode.RECREATE_SCHEMA) {
             return;
         }
-        List<String> views = Sql.strings(connection, DEPENDENTS.formatted(Pg.literal(Pg.quote(destination.target()))));
+        String name = Pg.literal(Pg.quote(destination.target()));
+        List<String> owner = Sql.strings(connection, OTHER_OWNER.formatted(name));
+        if (!owner.isEmpty()) {
+            throw Refusal.ofTable(
+                    "the target " + destination.target() + " cannot be recreated, because it belongs to "
+                            + owner.get(0),
+                    "Load as its owner, or use DROP_DATA");
+        }
+        List<String> views = Sql.strings(connection, DEPENDENTS.formatted(name));
         if (!views.isEmpty()) {
             throw Refusal.ofTable(
                     "the target " + destination.target() + " cannot be recreated, because these views depend on it: "

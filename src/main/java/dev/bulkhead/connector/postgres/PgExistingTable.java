@@ -96,6 +96,37 @@ final class PgExistingTable implements ExistingTable {
     }
 
     @Override
+    public void checkUpsert(Connection connection, List<String> key, List<String> written) throws SQLException {
+        List<String> unknown = columns().stream()
+                .filter(column -> !column.computed())
+                .map(TargetColumn::name)
+                .filter(name -> primaryKey().contains(name) && !written.contains(name))
+                .toList();
+        if (!unknown.isEmpty() && primaryKey().containsAll(key) && !hasArbiter(key)) {
+            throw Refusal.ofTable(
+                    "the target's key also has " + String.join(", ", unknown)
+                            + ", which the source lacks, so one row could overwrite several",
+                    "Supply the missing columns in a query, or replace the rows with DROP_DATA");
+        }
+        String lacking =
+                "SELECT 'TEMPORARY on the database' WHERE NOT has_database_privilege(current_database(), 'TEMP')"
+                        + " UNION ALL SELECT 'UPDATE on the table' WHERE " + !key.containsAll(written)
+                        + " AND NOT has_any_column_privilege(" + Pg.regclass(facts.path()) + ", 'UPDATE')";
+        String missing = String.join(" and ", Sql.strings(connection, lacking));
+        if (!missing.isEmpty()) {
+            throw Refusal.ofTable(
+                    "to update the rows of " + facts.path() + ", this user needs " + missing,
+                    "Grant that, or replace the rows with DROP_DATA");
+        }
+    }
+
+    /** In the simple protocol, the driver's limit on rows does not reach the server. */
+    @Override
+    public String firstRowQuery(String quotedName) {
+        return "SELECT 1 FROM " + from() + " LIMIT 1";
+    }
+
+    @Override
     public void unlink(Connection connection) throws SQLException {
         links.unlink(connection, facts.path());
         // A locked target is found out at once, rather than after the wait that other statements get.

@@ -115,7 +115,7 @@ final class PgSinkDialect implements SinkDialect {
     public void addForeignKey(Connection connection, TablePath table, ForeignKey key) throws SQLException {
         LiftedKeys.addEvenIfViolated(
                 connection,
-                Pg.NAMES.addForeignKey(table, key) + " " + key.deferral(),
+                Pg.NAMES.addForeignKey(table, key) + Pg.columnList(key.clearedOnDelete()) + " " + key.deferral(),
                 key.name() + " on " + table,
                 warnings);
     }

@@ -7,7 +7,20 @@ import java.util.OptionalLong;
 /** Writes the statements that give a column its sequence, and that set a sequence past the column's values. */
 final class Sequences {
 
+    private static final String DISOWN_SHARED = """
+            DECLARE shared regclass; BEGIN FOR shared IN
+              SELECT DISTINCT own.objid::regclass FROM pg_depend own JOIN pg_sequence ON seqrelid = own.objid
+                JOIN pg_depend used ON used.refclassid = own.classid AND used.refobjid = own.objid AND used.classid = 'pg_attrdef'::regclass
+                JOIN pg_attrdef d ON d.oid = used.objid AND d.adrelid <> own.refobjid
+              WHERE own.refclassid = 'pg_class'::regclass AND own.refobjid = to_regclass(%s) AND own.deptype = 'a'
+            LOOP EXECUTE 'ALTER SEQUENCE ' || shared || ' OWNED BY NONE'; END LOOP; END""";
+
     private Sequences() {}
+
+    /** Lets the table's sequences outlive it if other tables draw on them, as its heirs do. */
+    static String disownShared(TablePath table) {
+        return "DO " + Pg.literal(DISOWN_SHARED.formatted(Pg.literal(Pg.quote(table))));
+    }
 
     /** Never moves the sequence back: other tables may draw on it too. */
     static String advance(String sequence, TablePath table, String column, OptionalLong sourceLast) {

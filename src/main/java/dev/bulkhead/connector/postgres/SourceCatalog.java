@@ -53,12 +53,16 @@ final class SourceCatalog {
 
     private static final String CONSTRAINTS = """
             SELECT k.conrelid, k.conname, k.contype, %2$s AS columns, n.nspname, p.relname, %3$s AS parent_columns,
-                   k.confmatchtype, k.confupdtype, k.confdeltype, k.condeferrable, k.condeferred,
+                   k.confmatchtype, k.confupdtype, k.confdeltype, k.condeferrable, k.condeferred, %4$s AS cleared,
                    CASE k.contype WHEN 'c' THEN pg_get_constraintdef(k.oid) END AS definition
             FROM pg_constraint k LEFT JOIN pg_class p ON p.oid = k.confrelid LEFT JOIN pg_namespace n ON n.oid = p.relnamespace
             WHERE k.conrelid = ANY (%1$s) AND k.contype IN ('c', 'f')
               AND (k.conparentid = 0 OR (SELECT conrelid FROM pg_constraint WHERE oid = k.conparentid) <> k.conrelid)
             ORDER BY k.conname""";
+
+    /** Read through JSON, because servers before version 15 do not have the column. */
+    private static final String CLEARED_ON_DELETE =
+            "CASE WHEN k.confdeltype IN ('n', 'd') THEN translate(to_jsonb(k) ->> 'confdelsetcols', '[]', '{}')::int2[] END";
 
     private static final String TRAITS = """
             SELECT oid, relkind = 'p' AS partitioned, relrowsecurity, relpersistence = 'u' AS unlogged,
@@ -92,7 +96,10 @@ final class SourceCatalog {
         Sql.query(
                 connection,
                 CONSTRAINTS.formatted(
-                        oids, Pg.namesOf("k.conrelid", "k.conkey"), Pg.namesOf("k.confrelid", "k.confkey")),
+                        oids,
+                        Pg.namesOf("k.conrelid", "k.conkey"),
+                        Pg.namesOf("k.confrelid", "k.confkey"),
+                        Pg.namesOf("k.conrelid", CLEARED_ON_DELETE)),
                 catalog::addConstraint);
         Sql.query(connection, TRAITS.formatted(oids), catalog::addTraits);
         catalog.generators.readSequences(connection);
@@ -192,7 +199,8 @@ final class SourceCatalog {
                     action(row.getString("confdeltype")),
                     !row.getBoolean("condeferrable")
                             ? ""
-                            : row.getBoolean("condeferred") ? "DEFERRABLE INITIALLY DEFERRED" : "DEFERRABLE"));
+                            : row.getBoolean("condeferred") ? "DEFERRABLE INITIALLY DEFERRED" : "DEFERRABLE",
+                    Pg.strings(row, "cleared")));
         } else if (row.getString("definition") != null) {
             parts.checks.add(new Check(name, Pg.strings(row, "columns"), row.getString("definition")));
         }

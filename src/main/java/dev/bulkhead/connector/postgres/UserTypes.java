@@ -43,7 +43,10 @@ final class UserTypes {
                    ARRAY(SELECT format('ALTER DOMAIN %s ADD CONSTRAINT %I %s', t.oid::regtype, conname, pg_get_constraintdef(oid))
                          FROM pg_constraint WHERE contypid = t.oid AND contype = 'c'
                          UNION ALL SELECT format('ALTER DOMAIN %s SET DEFAULT %s', t.oid::regtype, pg_get_expr(t.typdefaultbin, 0))
-                         WHERE t.typdefaultbin IS NOT NULL) AS refinements,
+                         WHERE t.typdefaultbin IS NOT NULL)
+              || ARRAY(SELECT format('ALTER TYPE %s ADD VALUE IF NOT EXISTS %L%s', t.oid::regtype, enumlabel,
+                  ' BEFORE ' || quote_literal(lead(enumlabel) OVER (ORDER BY enumsortorder)))
+                FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder DESC) AS refinements,
                    ARRAY(SELECT refobjid::int8 FROM pg_depend WHERE classid = 'pg_type'::regclass AND objid = t.oid
                            AND refclassid IN ('pg_type'::regclass, 'pg_collation'::regclass)
                          UNION SELECT atttypid::int8 FROM pg_attribute WHERE attrelid = t.typrelid AND attnum > 0) AS needs
@@ -80,6 +83,14 @@ final class UserTypes {
             Sql.query(connection, COLLATIONS, types::addCollation);
         }
         return types;
+    }
+
+    /** The statement that would create each of the database's own types. */
+    static Set<String> definitions(Connection connection) throws SQLException {
+        Sql.execute(connection, Pg.QUALIFY_NAMES);
+        List<String> all = Sql.strings(connection, "SELECT definition FROM (" + TYPES + ") types");
+        Sql.execute(connection, Pg.USUAL_NAMES);
+        return Set.copyOf(all);
     }
 
     private void addType(ResultSet row) throws SQLException {

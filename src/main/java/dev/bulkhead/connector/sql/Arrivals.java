@@ -50,6 +50,10 @@ final class Arrivals {
     }
 
     private void add(Connection connection, Arrival child, ForeignKey key, Arrival parent) throws SQLException {
+        if (!key.clearedOnDelete().isEmpty() && !child.source().dialect().equals(dialect.name())) {
+            leftOut(child, key, "the sink cannot limit " + key.onDelete() + " to some of its columns");
+            return;
+        }
         ForeignKey translated = new ForeignKey(
                 dialect.identifiers().fit(child.destination().rename(key.name())),
                 child.match().translate(key.columns()),
@@ -58,7 +62,8 @@ final class Arrivals {
                 key.matchFull(),
                 key.onUpdate(),
                 key.onDelete(),
-                key.deferral());
+                key.deferral(),
+                child.match().translate(key.clearedOnDelete()));
         try {
             if (child.created() || !isPresent(connection, child.destination().target(), translated)) {
                 dialect.addForeignKey(connection, child.destination().target(), translated);

@@ -125,10 +125,15 @@ final class ColumnMatch {
                 .toList();
     }
 
-    /** The first of the source's key and the given one whose columns are all written; empty if neither is. */
-    List<String> key(List<String> fallback) {
+    /**
+     * The source's key or else the target's, if all its columns are written; empty if neither is. The target's comes
+     * first where it adds columns, as for shards: rows that it tells apart must not overwrite each other.
+     */
+    List<String> key(List<String> targetKey) {
         List<String> written = targetNames();
-        return Stream.of(translate(table.key()), fallback)
+        List<String> own = translate(table.key());
+        boolean wider = targetKey.size() > own.size() && targetKey.containsAll(own);
+        return (wider ? Stream.of(targetKey, own) : Stream.of(own, targetKey))
                 .filter(key -> !key.isEmpty() && written.containsAll(key))
                 .findFirst()
                 .orElse(List.of());

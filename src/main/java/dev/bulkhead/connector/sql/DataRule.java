@@ -10,9 +10,7 @@ import java.sql.Statement;
 import java.util.Optional;
 
 /** What the data save mode says about one existing target's rows. */
-record DataRule(Destination destination, boolean keyed, Identifiers names) {
-
-    static final String TABLE_PLACEHOLDER = "${table}";
+record DataRule(Destination destination, ExistingTable target, boolean keyed, Identifiers names) {
 
     /** A merged target is never emptied: one table's rows would go before another's had arrived. */
     boolean replacesRows() {
@@ -61,14 +59,14 @@ record DataRule(Destination destination, boolean keyed, Identifiers names) {
                     destination
                             .customSql()
                             .orElseThrow()
-                            .replace(TABLE_PLACEHOLDER, names.quote(destination.target())));
+                            .replace(Sql.TABLE_PLACEHOLDER, names.quote(destination.target())));
         }
     }
 
     private boolean holdsRows(Connection connection) throws SQLException {
         try (Statement statement = Sql.plain(connection)) {
             statement.setMaxRows(1);
-            try (ResultSet rows = statement.executeQuery("SELECT 1 FROM " + names.quote(destination.target()))) {
+            try (ResultSet rows = statement.executeQuery(target.firstRowQuery(names.quote(destination.target())))) {
                 return rows.next();
             }
         }

@@ -24,6 +24,14 @@ public interface ExistingTable {
     /** Fails if the user plainly lacks a privilege for loading it. Changes nothing. */
     void check(Connection connection, boolean deletes) throws SQLException;
 
+    /** Fails if its rows plainly cannot be updated by this key, with values for these columns. Changes nothing. */
+    default void checkUpsert(Connection connection, List<String> key, List<String> written) throws SQLException {}
+
+    /** A query that finds a row if it has any of its own. Only the first is asked for. */
+    default String firstRowQuery(String quotedName) {
+        return "SELECT 1 FROM " + quotedName;
+    }
+
     /** Keeps foreign keys from tying it to other tables. Called before anything else in a transaction; may commit. */
     void unlink(Connection connection) throws SQLException;
 

@@ -32,7 +32,7 @@ final class ExistingTableLoad implements Load {
         this.match = new ColumnMatch(
                 table, ColumnMatch.byName(table, destination, target.columns(), dialect.identifiers()), dialect, false);
         this.key = match.key(target.primaryKey());
-        this.rule = new DataRule(destination, !key.isEmpty(), dialect.identifiers());
+        this.rule = new DataRule(destination, target, !key.isEmpty(), dialect.identifiers());
     }
 
     DataRule rule() {
@@ -48,7 +48,16 @@ final class ExistingTableLoad implements Load {
     @Override
     public void check(Connection connection) throws SQLException {
         target.check(connection, rule.replacesRows());
-        rule.admit(connection);
+        mustUpsert(connection, rule.admit(connection) || destination.merged());
+    }
+
+    /** Fails if it must and cannot. */
+    private boolean mustUpsert(Connection connection, boolean mayHoldRows) throws SQLException {
+        boolean must = !key.isEmpty() && !rule.replacesRows() && (mayHoldRows || rule.runsCustomSql());
+        if (must) {
+            target.checkUpsert(connection, key, match.targetNames());
+        }
+        return must;
     }
 
     @Override
@@ -66,8 +75,8 @@ final class ExistingTableLoad implements Load {
             upserts = false;
         } else {
             staging = null;
+            upserts = mustUpsert(connection, mayHoldRows);
             makeRoom(connection);
-            upserts = !key.isEmpty() && !rule.replacesRows() && (mayHoldRows || rule.runsCustomSql());
         }
     }
 

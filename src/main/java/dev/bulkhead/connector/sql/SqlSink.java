@@ -67,7 +67,7 @@ public final class SqlSink implements Sink {
                     .filter(destination ->
                             destination.dataSaveMode().equals(Optional.of(DataSaveMode.CUSTOM_PROCESSING)))
                     .flatMap(destination -> destination.customSql().stream())
-                    .filter(sql -> !sql.contains(DataRule.TABLE_PLACEHOLDER))
+                    .filter(sql -> !sql.contains(Sql.TABLE_PLACEHOLDER))
                     .findFirst();
         }
     }
@@ -116,10 +116,9 @@ public final class SqlSink implements Sink {
     }
 
     private TargetTable intoMerged(TableSchema table, Destination destination, Optional<ExistingTable> present) {
-        if (present.isPresent()) {
-            warnings.warn("The target " + destination.target()
-                    + " merges several tables, so it is only upserted: no save mode deletes its rows.");
-        }
+        warnings.warn(
+                "The target " + destination.target()
+                        + " merges several tables, so it is only upserted: rows with the same key replace each other, and no save mode deletes any.");
         MergedTarget shared = merged.computeIfAbsent(destination.target(), path -> new MergedTarget(dialect, present));
         return target(
                 table,
