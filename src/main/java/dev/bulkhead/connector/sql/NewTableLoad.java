@@ -57,14 +57,17 @@ final class NewTableLoad implements Load {
         List<TargetColumn> planned = design.columns();
         design.create(connection, work);
         outlivesRollback = inChunks || !design.isTransactional();
-        if (!design.knowsItsTypes()
-                || table.columns().stream()
-                        .anyMatch(column -> destination.types().of(column).isPresent())) {
+        if (!design.knowsItsTypes() || overridesTypes(table, destination)) {
             List<TargetColumn> created = dialect.describe(connection, work).columns();
             match = new ColumnMatch(table, created.subList(0, table.columns().size()), dialect, false);
         } else if (!design.columns().equals(planned)) {
             match = new ColumnMatch(table, design.columns(), dialect, true);
         }
+    }
+
+    static boolean overridesTypes(TableSchema table, Destination destination) {
+        return table.columns().stream()
+                .anyMatch(column -> destination.types().of(column).isPresent());
     }
 
     private void requireReplaceable() {

@@ -133,7 +133,14 @@ public final class SqlSink implements Sink {
                 dialect,
                 load,
                 entry,
-                arrived -> arrivals.add(table, destination, arrived),
+                arrived -> {
+                    // These columns' types were not known, or not final, when the table was matched.
+                    if (destination.merged()
+                            || (arrived.creates() && NewTableLoad.overridesTypes(table, destination))) {
+                        arrived.match().warnOfDoubts(warnings);
+                    }
+                    arrivals.add(table, destination, arrived);
+                },
                 message -> warnings.warn(table.path(), message));
     }
 

@@ -50,6 +50,15 @@ class PostgresRecreateTest extends PostgresCase {
     }
 
     @Test
+    void aChosenTypeThatMayNormaliseValuesIsWarnedOf() {
+        source.execute("CREATE TABLE lap (took interval); INSERT INTO lap VALUES ('1.5 s')");
+
+        job.set("sink.types", "{interval: interval(0)}").succeed();
+
+        assertThat(job.warnings()).anyMatch(warning -> warning.contains("Column took goes from interval"));
+    }
+
+    @Test
     void aForeignKeyClearsOnlyTheColumnsThatItNames() {
         source.execute("""
                 CREATE TABLE author (site int, id int, PRIMARY KEY (site, id));
