@@ -66,7 +66,7 @@ final class Completion {
         if (sameKind) {
             for (Check check : table.checks()) {
                 script.may(
-                        addConstraint(work, Pg.NAMES.fit(destination.rename(check.name())), check.sql()),
+                        addConstraint(work, Pg.NAMES.fit(destination.rename(check.name())), renamed(check.sql())),
                         "check " + check.name());
             }
         }
@@ -107,27 +107,27 @@ final class Completion {
     private void addIndexes(TablePath work, UnaryOperator<String> naming) {
         table.primaryKey().ifPresent(key -> {
             String name = claim(keepsNames() ? key.name() : target.table() + "_pkey", 'i', false);
-            script.must(
-                    addConstraint(work, naming.apply(name), usesOwnSql(key) ? key.sql() : "PRIMARY KEY " + list(key)));
+            script.must(addConstraint(
+                    work, naming.apply(name), usesOwnSql(key) ? renamed(key.sql()) : "PRIMARY KEY " + list(key)));
         });
         for (Index index : table.indexes()) {
             if (sameKind || index.portable()) {
                 String name = naming.apply(claim(index.name(), 'i', false));
                 String sql = usesOwnSql(index) && index.constraint()
-                        ? addConstraint(work, name, index.sql())
+                        ? addConstraint(work, name, renamed(index.sql()))
                         : "CREATE " + (index.unique() ? "UNIQUE " : "") + "INDEX " + Pg.quote(name) + " ON "
-                                + Pg.quote(work) + " " + (usesOwnSql(index) ? index.sql() : list(index));
+                                + Pg.quote(work) + " " + (usesOwnSql(index) ? renamed(index.sql()) : list(index));
                 script.may(sql, "index " + index.name());
             }
         }
     }
 
-    /** The source's definition names the source's columns, so it is no use once they are renamed. */
     private boolean usesOwnSql(Index index) {
-        return sameKind
-                && !index.sql().isEmpty()
-                && (!index.portable()
-                        || index.columns().stream().allMatch(name -> name.equals(destination.rename(name))));
+        return sameKind && !index.sql().isEmpty();
+    }
+
+    private String renamed(String sql) {
+        return Renaming.apply(sql, table, destination);
     }
 
     private void addDefault(TablePath work, Column source, TargetColumn column) {

@@ -4,11 +4,13 @@ import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Prerequisite;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
+import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +30,7 @@ final class Foundations {
     private final Set<Prerequisite> present = ConcurrentHashMap.newKeySet();
     private final Set<Prerequisite> differing = ConcurrentHashMap.newKeySet();
     private final Set<String> typeDefinitions = new HashSet<>();
+    private final Set<String> unknownTypes = ConcurrentHashMap.newKeySet();
     private volatile boolean canCreateSchemas;
 
     Foundations(Warnings warnings) {
@@ -48,6 +51,27 @@ final class Foundations {
                 default -> canCreateSchemas = row.getBoolean(3);
             }
         });
+    }
+
+    /** What is more than a type's name, such as a serial or one with a collation, is left to CREATE TABLE. */
+    void lookUpChosenTypes(Connection connection, List<Destination> destinations) throws SQLException {
+        Set<String> chosen = new HashSet<>();
+        for (Destination destination : destinations) {
+            chosen.addAll(destination.types().bySourceType().values());
+            chosen.addAll(destination.types().byColumn().values());
+        }
+        for (String type : chosen) {
+            String unknown = "SELECT 1 WHERE to_regtype(" + Pg.literal(type) + ") IS NULL";
+            if (!type.toLowerCase(Locale.ROOT).contains("serial")
+                    && Script.attempt(connection, unknown).isEmpty()
+                    && !Sql.strings(connection, unknown).isEmpty()) {
+                unknownTypes.add(type);
+            }
+        }
+    }
+
+    boolean lacksType(String chosen) {
+        return unknownTypes.contains(chosen);
     }
 
     /** Whether a column of the table can have the collation: the sink has it, or it will be created. */
@@ -87,7 +111,22 @@ final class Foundations {
                             .isEmpty()) {
                 throw missingExtension(needed, "the server does not have it", null);
             }
+            if (!mayCreate(needed) && !exists(connection, needed)) {
+                throw notCreatable(needed);
+            }
         }
+    }
+
+    /** Who may create an extension is for the server to say. */
+    private boolean mayCreate(Prerequisite needed) {
+        return needed.sort() == Prerequisite.Sort.EXTENSION
+                || schemas.getOrDefault(needed.name().schema(), canCreateSchemas);
+    }
+
+    private static Refusal notCreatable(Prerequisite needed) {
+        return Refusal.ofTable(
+                "a column needs " + needed.name() + ", and this user may not create it in that schema at the sink",
+                "Have the schema's owner run " + needed.create() + ", or choose another type with sink.types");
     }
 
     /** Commits whatever it creates, so it comes first in a transaction. */
@@ -105,6 +144,9 @@ final class Foundations {
                     continue;
                 }
                 if (!exists(connection, needed)) {
+                    if (!mayCreate(needed)) {
+                        throw notCreatable(needed);
+                    }
                     provideSchema(connection, needed.name().schema());
                     create(connection, needed);
                 } else if (needed.sort() == Prerequisite.Sort.TYPE) {

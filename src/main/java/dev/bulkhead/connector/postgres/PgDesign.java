@@ -65,6 +65,12 @@ final class PgDesign implements TableDesign {
             String name = Pg.NAMES.fit(destination.rename(column.name()));
             Optional<String> override = destination.types().of(column);
             if (override.isPresent()) {
+                if (foundations.lacksType(override.get()) && prerequisites().isEmpty()) {
+                    throw Refusal.ofTable(
+                            "the sink has no type " + override.get() + ", which the job chose for column "
+                                    + column.name(),
+                            "Correct the type in the job file, or create it at the sink");
+                }
                 planned.add(TargetColumn.of(name, column.type(), override.get()));
             } else if (sameKind) {
                 boolean computed = withFormulas && column.generator() instanceof Generator.Computed;
@@ -184,7 +190,7 @@ final class PgDesign implements TableDesign {
         }
         if (column.computed() && source.generator() instanceof Generator.Computed formula) {
             sql.append(" GENERATED ALWAYS AS (")
-                    .append(formula.sql())
+                    .append(Renaming.apply(formula.sql(), table, destination))
                     .append(formula.stored() ? ") STORED" : ") VIRTUAL");
         }
         return source.nullability() == Column.Nullability.NOT_NULL ? sql + notNull(column) : sql.toString();

@@ -66,6 +66,7 @@ final class PgSinkDialect implements SinkDialect {
         TargetCatalog.describe(connection, tables)
                 .forEach(facts -> occupants.put(facts.path(), new Occupant.Table(remember(facts))));
         foundations.read(connection);
+        foundations.lookUpChosenTypes(connection, destinations);
         links.read(
                 connection,
                 destinations.stream()

@@ -108,6 +108,13 @@ public final class SqlSink implements Sink {
         }
         ExistingTableLoad load = new ExistingTableLoad(dialect, table, destination, present.get());
         load.match().warnOfDoubts(warnings);
+        List<String> key = load.plan().key();
+        if (table.key().isEmpty() && !key.isEmpty() && load.rule().keepsOldRows()) {
+            warnings.warn(
+                    table.path(),
+                    "Matched by the target's key (" + String.join(", ", key)
+                            + "), which the source does not enforce. Source rows that share it may replace each other.");
+        }
         if (load.rule().keepsOldRows()) {
             warnings.warn(
                     "APPEND_DATA updates and adds rows in targets that exist, and deletes nothing. DROP_DATA mirrors the source.");
