@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
+import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
@@ -46,7 +47,7 @@ public final class GenericConnector implements Connector {
 
     @Override
     public OptionRules sinkOptions() {
-        return OptionRules.of(JdbcEnd.LIFT_FOREIGN_KEYS);
+        return OptionRules.of(SinkOptions.LIFT_FOREIGN_KEYS);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.bulkhead.connector.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
@@ -37,7 +38,7 @@ public final class H2Connector implements Connector {
 
     @Override
     public OptionRules sinkOptions() {
-        return OptionRules.of(JdbcEnd.LIFT_FOREIGN_KEYS);
+        return OptionRules.of(SinkOptions.LIFT_FOREIGN_KEYS);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.connector.sql.SqlSink;
-import dev.bulkhead.option.Option;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.End;
 import dev.bulkhead.plugin.Sink;
@@ -16,11 +16,6 @@ import java.util.Set;
 
 /** An open end of either connector, before it is made a source or a sink. */
 record JdbcEnd(ConnectionPool pool, Vendor vendor, Catalog catalog, End.Server server) {
-    static final Option<Boolean> LIFT_FOREIGN_KEYS = Option.flag(
-            "lift_foreign_keys",
-            true,
-            "Whether foreign keys of existing targets may be dropped for the load and restored after it.");
-
     private static final int ASSUMED_CONNECTIONS = 100;
 
     interface VendorChoice {
@@ -70,7 +65,7 @@ record JdbcEnd(ConnectionPool pool, Vendor vendor, Catalog catalog, End.Server s
     Sink asSink(Options options, Warnings warnings) throws SQLException {
         try (ConnectionPool.Lease lease = pool.take()) {
             TargetNames names = new TargetNames(lease.connection(), catalog);
-            SinkContext sink = new SinkContext(vendor, catalog, warnings, options.get(LIFT_FOREIGN_KEYS));
+            SinkContext sink = new SinkContext(vendor, catalog, warnings, options.get(SinkOptions.LIFT_FOREIGN_KEYS));
             return new SqlSink(pool, new JdbcDialect(sink, names), server, warnings);
         } catch (SQLException failure) {
             pool.close();

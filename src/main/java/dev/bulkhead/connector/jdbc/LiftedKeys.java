@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
+import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.model.ForeignKey;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
@@ -58,7 +59,7 @@ final class LiftedKeys {
         }
         if (allowed && !inTheWay.isEmpty()) {
             warnings.warn("Foreign keys of existing targets are dropped for the load, and restored after it. Set sink."
-                    + JdbcEnd.LIFT_FOREIGN_KEYS.key() + ": false to forbid that.");
+                    + SinkOptions.LIFT_FOREIGN_KEYS.key() + ": false to forbid that.");
         }
     }
 
@@ -79,7 +80,7 @@ final class LiftedKeys {
                 throw Refusal.ofTable(
                         "foreign key " + reference.key().name() + " of " + reference.child()
                                 + " points to the target, whose rows would be deleted",
-                        "Set sink." + JdbcEnd.LIFT_FOREIGN_KEYS.key() + ": true, or use APPEND_DATA");
+                        "Set sink." + SinkOptions.LIFT_FOREIGN_KEYS.key() + ": true, or use APPEND_DATA");
             }
         }
     }

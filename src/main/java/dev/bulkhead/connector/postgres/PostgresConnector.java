@@ -1,10 +1,10 @@
 package dev.bulkhead.connector.postgres;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.connector.sql.SqlSink;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.RowFormat;
-import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
@@ -24,11 +24,6 @@ public final class PostgresConnector implements Connector {
     /** The rows of a binary {@code COPY}, without its header and trailer. */
     static final RowFormat BINARY = new RowFormat("postgres-binary");
 
-    private static final Option<Boolean> LIFT_FOREIGN_KEYS = Option.flag(
-            "lift_foreign_keys",
-            true,
-            "Whether foreign keys between existing targets may be dropped for the run and restored at its end, where the user may not set `session_replication_role`.");
-
     @Override
     public String name() {
         return NAME;
@@ -46,7 +41,7 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public OptionRules sinkOptions() {
-        return OptionRules.of(LIFT_FOREIGN_KEYS);
+        return OptionRules.of(SinkOptions.LIFT_FOREIGN_KEYS);
     }
 
     @Override
@@ -60,7 +55,7 @@ public final class PostgresConnector implements Connector {
         ConnectionPool pool = Sessions.forSink(address);
         return new SqlSink(
                 pool,
-                new PgSinkDialect(options.get(LIFT_FOREIGN_KEYS), warnings),
+                new PgSinkDialect(options.get(SinkOptions.LIFT_FOREIGN_KEYS), warnings),
                 ServerFacts.read(pool, false),
                 warnings);
     }
