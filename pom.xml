@@ -149,6 +149,19 @@
       <version>2.7.4</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- Later versions need a newer Java than 17. -->
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derby</artifactId>
+      <version>10.16.1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.53.4.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

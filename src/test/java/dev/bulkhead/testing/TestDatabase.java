@@ -1,5 +1,6 @@
 package dev.bulkhead.testing;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -19,7 +20,9 @@ public final class TestDatabase {
         POSTGRES("SET TIME ZONE 'UTC'"),
         MARIADB("SET time_zone = '+00:00'"),
         H2("SET TIME ZONE 'UTC'"),
-        HSQLDB("SET TIME ZONE INTERVAL '+00:00' HOUR TO MINUTE");
+        HSQLDB("SET TIME ZONE INTERVAL '+00:00' HOUR TO MINUTE"),
+        DERBY(""),
+        SQLITE("");
 
         private final String utc;
 
@@ -55,6 +58,17 @@ public final class TestDatabase {
         return new TestDatabase(Dialect.HSQLDB, name, "jdbc:hsqldb:mem:" + name, "SA");
     }
 
+    public static TestDatabase derby() {
+        // Derby would write derby.log into the working folder.
+        System.setProperty("derby.stream.error.method", "java.io.OutputStream.nullOutputStream");
+        String name = "mem" + IN_MEMORY.incrementAndGet();
+        return new TestDatabase(Dialect.DERBY, name, "jdbc:derby:memory:" + name + ";create=true", "APP");
+    }
+
+    public static TestDatabase sqlite(Path file) {
+        return new TestDatabase(Dialect.SQLITE, "main", "jdbc:sqlite:" + file, "anyone");
+    }
+
     public String name() {
         return name;
     }
@@ -72,13 +86,15 @@ public final class TestDatabase {
         return new TestDatabase(dialect, name, url, otherUser);
     }
 
-    /** A session in UTC, which the caller closes. */
+    /** A session, in UTC if the database has zones, which the caller closes. */
     public Connection connect() {
         return Unchecked.get(() -> {
             String options = dialect == Dialect.MARIADB ? "?allowMultiQueries=true&tinyInt1isBit=false" : "";
             Connection connection = DriverManager.getConnection(url + options, user, "");
-            try (Statement statement = connection.createStatement()) {
-                statement.execute(dialect.utc);
+            if (!dialect.utc.isEmpty()) {
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute(dialect.utc);
+                }
             }
             return connection;
         });
@@ -87,14 +103,16 @@ public final class TestDatabase {
     /** Runs one or several statements in one session. */
     public void execute(String script) {
         // HSQLDB compiles a whole script before it runs any of it, and so would not know a table that it creates.
-        List<String> parts = dialect == Dialect.HSQLDB
-                ? STATEMENT
-                        .matcher(script)
-                        .results()
-                        .map(match -> match.group())
-                        .filter(part -> !part.isBlank())
-                        .toList()
-                : List.of(script);
+        // Derby and SQLite take one statement at a time.
+        List<String> parts =
+                List.of(Dialect.HSQLDB, Dialect.DERBY, Dialect.SQLITE).contains(dialect)
+                        ? STATEMENT
+                                .matcher(script)
+                                .results()
+                                .map(match -> match.group())
+                                .filter(part -> !part.isBlank())
+                                .toList()
+                        : List.of(script);
         withStatement(statement -> {
             for (String part : parts) {
                 statement.execute(part);

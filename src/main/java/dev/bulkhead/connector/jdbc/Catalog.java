@@ -145,11 +145,16 @@ final class Catalog {
 
     private static List<Reference> references(ResultSet rows) throws SQLException {
         Map<List<Object>, Reference> references = new LinkedHashMap<>();
+        Map<List<Object>, Integer> nameless = new LinkedHashMap<>();
         each(rows, row -> {
             TablePath child = path(row, "FKTABLE_SCHEM", "FKTABLE_NAME");
             TablePath parent = path(row, "PKTABLE_SCHEM", "PKTABLE_NAME");
-            String given = row.getString("FK_NAME");
-            String name = given == null || given.isEmpty() ? child.table() + "_" + parent.table() + "_fkey" : given;
+            String name = row.getString("FK_NAME");
+            if (name == null || name.isEmpty()) {
+                // Only their order tells nameless keys between the same two tables apart.
+                int nth = nameless.merge(List.of(child, parent, row.getInt("KEY_SEQ")), 1, Integer::sum);
+                name = child.table() + "_" + parent.table() + "_fkey" + (nth == 1 ? "" : nth);
+            }
             Reference head = references.get(List.of(child, name));
             ForeignKey key = new ForeignKey(
                     name,
