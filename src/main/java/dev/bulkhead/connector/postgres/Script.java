@@ -58,8 +58,10 @@ final class Script {
 
     /** Runs statements that may fail without costing the transaction, and returns the reason if they did. */
     static Optional<String> attempt(Connection connection, String sql) throws SQLException {
+        // On its own, since a server that cannot parse one statement of several runs none of them.
+        Sql.execute(connection, "SAVEPOINT optional");
         try {
-            Sql.execute(connection, "SAVEPOINT optional; " + sql + ";\nRELEASE optional");
+            Sql.execute(connection, sql + ";\nRELEASE optional");
             return Optional.empty();
         } catch (SQLException failure) {
             if (!FORGIVEN_FAMILIES.contains(PgErrors.family(failure))
