@@ -1,5 +1,6 @@
 package dev.bulkhead.model;
 
+/** The families of values that pass between systems, each with its spelling in {@link RowFormat#TEXT}. */
 public enum Kind {
     /** {@code t} or {@code f}. */
     BOOLEAN,
