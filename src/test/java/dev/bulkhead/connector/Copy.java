@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TableState;
 import dev.bulkhead.testing.TestJob;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ record Copy(JobReport report, List<String> warnings) {
         });
         JobReport report = job.run();
         assertThat(report.error()).isNull();
+        assertThat(report.tables())
+                .filteredOn(table -> table.failure() == null)
+                .allMatch(table -> table.state() == TableState.DONE);
         return new Copy(report, job.warnings());
     }
 

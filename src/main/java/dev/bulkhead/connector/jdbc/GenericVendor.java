@@ -11,6 +11,7 @@ import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -45,10 +46,14 @@ final class GenericVendor implements Vendor {
         return Places.of(url, Objects.requireNonNullElse(connection.getCatalog(), ""));
     }
 
-    /** A database in a local file may lock all of it for one transaction. */
+    /**
+     * A database in a local file may lock all of it for one transaction. HSQLDB's catalog may miss a new table while
+     * another session runs DDL.
+     */
     @Override
     public int workers(Connection connection) throws SQLException {
-        return connection.getMetaData().usesLocalFiles() ? 1 : Integer.MAX_VALUE;
+        DatabaseMetaData meta = connection.getMetaData();
+        return meta.usesLocalFiles() || meta.getDatabaseProductName().startsWith("HSQL") ? 1 : Integer.MAX_VALUE;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
@@ -59,6 +60,12 @@ final class NewTableLoad implements Load {
         outlivesRollback = inChunks || !design.isTransactional();
         if (!design.knowsItsTypes() || overridesTypes(table, destination)) {
             List<TargetColumn> created = dialect.describe(connection, work).columns();
+            if (created.size() < table.columns().size()) {
+                throw new Refusal(
+                        Scope.TRANSIENT,
+                        "the sink's catalog does not show the table that was just created",
+                        "Set parallelism: 1");
+            }
             match = new ColumnMatch(table, created.subList(0, table.columns().size()), dialect, false);
         } else if (!design.columns().equals(planned)) {
             match = new ColumnMatch(table, design.columns(), dialect, true);

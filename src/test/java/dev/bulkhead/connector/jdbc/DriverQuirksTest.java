@@ -99,6 +99,12 @@ class DriverQuirksTest {
     }
 
     @Test
+    void hsqldbGetsOneWorkerBecauseItsCatalogIsUnreliableDuringDdl() throws Exception {
+        assertThat(connectionsOf(new GenericConnector(), TestDatabase.hsqldb()) - 1)
+                .isEqualTo(1);
+    }
+
+    @Test
     void everyPartThatSqliteCannotAddGetsAWarning() {
         h2.execute("""
                 CREATE TABLE parent (id INT PRIMARY KEY, code INT DEFAULT 5, CONSTRAINT once UNIQUE (code));
