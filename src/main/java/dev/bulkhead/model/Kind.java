@@ -55,6 +55,10 @@ public enum Kind {
         return this == BINARY || this == VARBINARY;
     }
 
+    public boolean isDated() {
+        return this == DATE || this == TIMESTAMP || this == INSTANT;
+    }
+
     public boolean isBits() {
         return this == BIT || this == VARBIT;
     }

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
+import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
@@ -13,7 +14,6 @@ final class Errors {
     private static final String CANCELLED = "57014";
     private static final String BLOCKED = "End the session that holds the lock, or raise multi_table.lock_timeout";
     private static final String UNREACHABLE = "Check the URL, and that the database is running";
-    private static final String ROW = "Fix the row at the source, or the target's column or constraint";
     private static final String PRIVILEGE = "Grant the user the missing right, or exclude the table";
     private static final String READ_ONLY = "Make the sink writable";
 
@@ -68,7 +68,7 @@ final class Errors {
         }
         String state = state(error);
         return switch (state.length() < 2 ? "" : state.substring(0, 2)) {
-            case "22", "23" -> as(Scope.ROW, error, ROW);
+            case "22", "23" -> as(Scope.ROW, error, WritePlan.ROW_HINT);
             case "40" -> as(Scope.TRANSIENT, error, "Run it again, perhaps with a lower parallelism");
             case "08" ->
                 as(state.equals("08001") || state.equals("08004") ? Scope.SHARED : Scope.TRANSIENT, error, UNREACHABLE);

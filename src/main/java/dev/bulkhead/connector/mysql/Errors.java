@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.mysql;
 
+import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
@@ -126,6 +127,6 @@ final class Errors {
     }
 
     private static Verdict row() {
-        return new Verdict(Scope.ROW, "Fix the row at the source, or the target's column or constraint");
+        return new Verdict(Scope.ROW, WritePlan.ROW_HINT);
     }
 }

@@ -83,10 +83,6 @@ record NativeType(String name, int length, int decimals, List<String> labels, bo
         };
     }
 
-    static boolean isDated(Kind kind) {
-        return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
-    }
-
     private IntStream labelLengths() {
         return labels.stream().mapToInt(label -> label.codePointCount(0, label.length()));
     }

@@ -80,9 +80,8 @@ final class Schemas {
         DataType type = tinyintIsBoolean && stored.type().startsWith("tinyint(1)")
                 ? DataType.of(Kind.BOOLEAN)
                 : NativeType.parse(stored.type()).dataType();
-        Column.Nullability required = NativeType.isDated(type.kind())
-                ? Column.Nullability.NOT_NULL_UNLESS_CONVERTED
-                : Column.Nullability.NOT_NULL;
+        Column.Nullability required =
+                type.kind().isDated() ? Column.Nullability.NOT_NULL_UNLESS_CONVERTED : Column.Nullability.NOT_NULL;
         return new Column(
                 stored.name(),
                 type,
@@ -129,7 +128,7 @@ final class Schemas {
 
     private static Generator defaultOf(String sql, Column column, String update) {
         DataType type = column.type();
-        if (NOW.matcher(sql).matches() && NativeType.isDated(type.kind())) {
+        if (NOW.matcher(sql).matches() && type.kind().isDated()) {
             boolean bare = sql.toLowerCase(Locale.ROOT).startsWith("current_timestamp") && type.kind() != Kind.DATE;
             return new Generator.Now("DEFAULT " + (bare ? sql : "(" + sql + ")") + update);
         }

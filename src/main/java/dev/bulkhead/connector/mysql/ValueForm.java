@@ -66,7 +66,7 @@ final class ValueForm {
 
     /** Where the part of a value ends that the server is to get. */
     int end(byte[] value, int from, int to) {
-        if (NativeType.isDated(kind)) {
+        if (kind.isDated()) {
             if (to - from < 10 || value[from + 4] != '-' || value[to - 1] == 'C') {
                 throw new IllegalArgumentException("lies outside MySQL's years, 1 to 9999");
             }

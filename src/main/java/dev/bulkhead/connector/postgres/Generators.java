@@ -93,8 +93,7 @@ final class Generators {
     }
 
     private static Generator byDefault(String sql, Kind kind) {
-        boolean dated = kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
-        if (dated && NOW.matcher(sql).matches() && (kind == Kind.DATE || !sql.equals("CURRENT_DATE"))) {
+        if (kind.isDated() && NOW.matcher(sql).matches() && (kind == Kind.DATE || !sql.equals("CURRENT_DATE"))) {
             return new Generator.Now(sql);
         }
         if (kind == Kind.BOOLEAN && (sql.equals("true") || sql.equals("false"))) {

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
@@ -10,7 +11,6 @@ import org.postgresql.util.ServerErrorMessage;
 /** Classifies PostgreSQL's errors by their SQLSTATE. */
 final class PgErrors {
 
-    private static final String FIX_THE_ROW = "Fix the row at the source, or the target's column or constraint";
     private static final String SEE_THE_LOG = "The server's log may say more; mend the cause and run the job again";
 
     private PgErrors() {}
@@ -95,7 +95,7 @@ final class PgErrors {
             default ->
                 switch (family(state)) {
                     case "08", "57" -> "Check the server and the network, then run the job again";
-                    case "21", "22", "23" -> FIX_THE_ROW;
+                    case "21", "22", "23" -> WritePlan.ROW_HINT;
                     default -> SEE_THE_LOG;
                 };
         };

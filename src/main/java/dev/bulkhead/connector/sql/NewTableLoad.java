@@ -20,7 +20,6 @@ final class NewTableLoad implements Load {
     private final TableDesign design;
     private volatile ColumnMatch match;
     private volatile TablePath work;
-    private volatile boolean chunked;
     private volatile boolean outlivesRollback;
 
     NewTableLoad(SinkDialect dialect, TableSchema table, Destination destination, Optional<ExistingTable> replaced) {
@@ -48,7 +47,6 @@ final class NewTableLoad implements Load {
     public void prepare(Connection connection, boolean inChunks) throws SQLException {
         requireReplaceable();
         join(connection);
-        chunked = inChunks;
         boolean hiddenAnyway = design.isTransactional() && !inChunks && replaced.isEmpty();
         boolean staged = design.canRename() && !hiddenAnyway;
         work = staged ? SqlSink.stagingFor(destination, dialect) : destination.target();
@@ -100,11 +98,7 @@ final class NewTableLoad implements Load {
     @Override
     public WritePlan plan() {
         return new WritePlan(
-                work,
-                match.targets(),
-                match.key(List.of()),
-                match.layout().format(),
-                chunked ? WritePlan.Mode.INSERT : WritePlan.Mode.FILL);
+                work, match.targets(), match.key(List.of()), match.layout().format(), WritePlan.Mode.INSERT);
     }
 
     @Override

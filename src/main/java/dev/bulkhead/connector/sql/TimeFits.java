@@ -17,16 +17,12 @@ final class TimeFits {
 
     private TimeFits() {}
 
-    static boolean isDated(Kind kind) {
-        return kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
-    }
-
     static Optional<ValueFit> between(DataType from, DataType to) {
         boolean sameSpelling = from.kind() == to.kind() || (from.kind() == Kind.TIME && to.kind() == Kind.DURATION);
         if (sameSpelling && from.scale() <= to.scale()) {
             return Optional.empty();
         }
-        return Optional.of(isDated(to.kind()) ? value -> toDated(value, to) : value -> toClock(value, to));
+        return Optional.of(to.kind().isDated() ? value -> toDated(value, to) : value -> toClock(value, to));
     }
 
     private static String toDated(String value, DataType to) {

@@ -28,7 +28,7 @@ interface ValueFit {
         boolean related = kind != Kind.UNSUPPORTED
                 && switch (to.kind()) {
                     case BOOLEAN, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, BIT, VARBIT -> countable;
-                    case DATE, TIMESTAMP, INSTANT -> spelled || TimeFits.isDated(kind);
+                    case DATE, TIMESTAMP, INSTANT -> spelled || kind.isDated();
                     case TIME, DURATION -> spelled || kind == Kind.TIME || kind == Kind.DURATION;
                     case BINARY, VARBINARY -> spelled || kind.isBytes() || kind == Kind.UUID;
                     case CHAR, VARCHAR, UUID, JSON, OTHER -> true;

@@ -19,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record WritePlan(TablePath table, List<TargetColumn> columns, List<String> key, RowFormat format, Mode mode) {
 
+    /** The hint for any row that a target refuses. */
+    public static final String ROW_HINT = "Fix the row at the source, or the target's column or constraint";
+
     private static final int SHOWN_LETTERS = 60;
     private static final int SHOWN_WITHOUT_KEY = 3;
 
     public enum Mode {
-        /** Insert into a bare table that this very transaction created. */
-        FILL,
         INSERT,
         /**
          * Update the row with the same key, or insert. The target may have no index on the key. A row whose key only a
@@ -53,7 +54,7 @@ public record WritePlan(TablePath table, List<TargetColumn> columns, List<String
         return new Refusal(
                 Scope.ROW,
                 (column == null ? "" : "column " + column + " of ") + "the row with " + row + ": " + reason,
-                "Fix the row at the source, or the target's column or constraint",
+                ROW_HINT,
                 cause);
     }
 
