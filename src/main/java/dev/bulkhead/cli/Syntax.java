@@ -2,12 +2,11 @@ package dev.bulkhead.cli;
 
 import java.io.File;
 import java.util.List;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** The commands and their arguments. They are built by hand, since reading annotations would slow every start. */
+/** The parts that commands describe their arguments with. They do so by hand, since reading annotations would slow every start. */
 final class Syntax {
 
     static final String NAME = "bulkhead";
@@ -22,54 +21,7 @@ final class Syntax {
 
     private Syntax() {}
 
-    static CommandLine create() {
-        CommandSpec root = command(NAME, "Copies tables between databases. Each table fails alone, and says why.")
-                .addOption(OptionSpec.builder("-V", "--version")
-                        .versionHelp(true)
-                        .description("Shows the version.")
-                        .build())
-                .addOption(logFormat());
-        root.usageMessage()
-                .synopsisSubcommandLabel("COMMAND")
-                .footer(
-                        "",
-                        "Exit codes:",
-                        "  0  Every table is fine.",
-                        "  1  A shared failure, any failure under FAIL_FAST, or the job was stopped.",
-                        "  2  The command line or job file is wrong, or the job is already running.",
-                        "  3  Some tables failed, and all others are complete.");
-        List<CommandSpec> commands = List.of(
-                command("demo", "Copies 1,000 tables in memory, a few of them broken.")
-                        .addOption(logFormat()),
-                command("copy", "Copies one database's tables into another, without a job file.")
-                        .addPositional(
-                                argument(0, "SOURCE_URL", "Such as postgresql://app@db1/shop, mysql://... or jdbc:...")
-                                        .build())
-                        .addPositional(argument(1, "SINK_URL", "The database that gets the tables.")
-                                .build())
-                        .addOption(set())
-                        .addOption(logFormat()),
-                onJob("run", "Runs a job.", "The job file.").addOption(logFormat()),
-                onJob("check", "Predicts which tables would fail, and changes nothing.", "The job file.")
-                        .addOption(logFormat()),
-                onJob("status", "Shows how a job stands, whether it runs or not.", "The job file, or its state folder.")
-                        .addOption(OptionSpec.builder(JSON)
-                                .description("Prints JSON, and nothing else.")
-                                .build()),
-                command("completion", "Prints a completion script for bash and zsh."),
-                command("help", "Shows a command's help.")
-                        .addPositional(argument(0, "COMMAND", "The command.")
-                                .arity("0..1")
-                                .required(false)
-                                .build()));
-        commands.forEach(command -> root.addSubcommand(command.name(), command));
-        return new CommandLine(root)
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setOverwrittenOptionsAllowed(true);
-    }
-
-    private static CommandSpec command(String name, String description) {
+    static CommandSpec command(String name, String description) {
         CommandSpec command = CommandSpec.create().name(name);
         command.usageMessage().description(description);
         return command.addOption(OptionSpec.builder("-h", "--help")
@@ -78,13 +30,13 @@ final class Syntax {
                 .build());
     }
 
-    private static CommandSpec onJob(String name, String description, String job) {
+    static CommandSpec onJob(String name, String description, String job) {
         return command(name, description)
                 .addPositional(argument(0, "JOB", job).type(File.class).build())
                 .addOption(set());
     }
 
-    private static PositionalParamSpec.Builder argument(int index, String label, String description) {
+    static PositionalParamSpec.Builder argument(int index, String label, String description) {
         return PositionalParamSpec.builder()
                 .index(Integer.toString(index))
                 .paramLabel(label)
@@ -94,7 +46,7 @@ final class Syntax {
                 .description(description);
     }
 
-    private static OptionSpec set() {
+    static OptionSpec set() {
         return OptionSpec.builder(SET)
                 .paramLabel("KEY=VALUE")
                 .type(List.class)
@@ -103,7 +55,13 @@ final class Syntax {
                 .build();
     }
 
-    private static OptionSpec logFormat() {
+    static OptionSpec json() {
+        return OptionSpec.builder(JSON)
+                .description("Prints JSON, and nothing else.")
+                .build();
+    }
+
+    static OptionSpec logFormat() {
         return OptionSpec.builder(LOG_FORMAT)
                 .paramLabel("FORMAT")
                 .type(LogFormat.class)

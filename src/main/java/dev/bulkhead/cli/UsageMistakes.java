@@ -17,7 +17,7 @@ final class UsageMistakes {
     static String explain(ParameterException error, List<String> arguments) {
         String command = error.getCommandLine().getCommandSpec().qualifiedName();
         String problem = error instanceof UnmatchedArgumentException unmatched
-                ? unmatched(unmatched, command.equals(Syntax.NAME))
+                ? unmatched(unmatched, !error.getCommandLine().getSubcommands().isEmpty())
                 : new Secrets(arguments.stream()
                                 .filter(argument -> argument.contains("=") || argument.contains(":"))
                                 .toList())

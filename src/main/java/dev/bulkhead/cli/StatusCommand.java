@@ -10,18 +10,30 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import picocli.CommandLine.Model.CommandSpec;
 
-/** Prints how a job stands. */
-record StatusView(Terminal terminal) {
+/** {@code status}: prints how a job stands. */
+final class StatusCommand implements Command {
+    @Override
+    public CommandSpec spec() {
+        return Syntax.onJob(
+                        "status",
+                        "Shows how a job stands, whether it runs or not.",
+                        "The job file, or its state folder.")
+                .addOption(Syntax.json());
+    }
 
-    int show(JobHome home, boolean asJson) throws IOException {
+    @Override
+    public int run(Call call) throws IOException {
+        JobHome home = call.home();
+        Terminal terminal = call.terminal();
         Optional<JobReport> found = StateFolder.readStatus(home.stateDir(), home.name());
         if (found.isEmpty()) {
             terminal.print(
-                    asJson
+                    call.wantsJson()
                             ? notStarted(home)
                             : home.name() + " has not run yet: " + home.stateDir() + " holds no status");
-        } else if (asJson) {
+        } else if (call.wantsJson()) {
             terminal.print(Json.line(json -> StatusJson.writeFields(found.get(), json)));
         } else {
             terminal.print(describe(found.get()));

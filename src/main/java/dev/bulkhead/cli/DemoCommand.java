@@ -12,9 +12,10 @@ import java.sql.SQLException;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
 
-/** The main job on two databases in memory. It succeeds when exactly the broken tables fail. */
-record Demo(Log log, Cancellation cancellation) {
+/** {@code demo}: the main job on two databases in memory. It succeeds when exactly the broken tables fail. */
+final class DemoCommand implements Command {
 
     private static final String JOB = """
             name: demo
@@ -24,10 +25,18 @@ record Demo(Log log, Cancellation cancellation) {
             multi_table.failure_policy: CONTINUE_OTHER_TABLES
             """;
 
-    int run() throws IOException {
+    @Override
+    public CommandSpec spec() {
+        return Syntax.command("demo", "Copies 1,000 tables in memory, a few of them broken.")
+                .addOption(Syntax.logFormat());
+    }
+
+    @Override
+    public int run(Call call) throws IOException {
+        Log log = call.log();
         log.note("Creating " + Words.count(DemoShop.TABLES, "table") + " in an H2 database in memory; "
                 + DemoShop.BROKEN.size() + " of them cannot be copied");
-        cancellation.defer();
+        call.cancellation().defer();
         Path state = Files.createTempDirectory("bulkhead-demo-");
         try (DemoShop shop = new DemoShop()) {
             shop.fill();
@@ -37,7 +46,8 @@ record Demo(Log log, Cancellation cancellation) {
                     DemoShop.READER,
                     shop.sinkUrl(),
                     DemoShop.OWNER);
-            return judge(new WatchedRun(log, cancellation).run(JobFile.parse(job, "demo", Connectors.load())));
+            return judge(
+                    log, new WatchedRun(log, call.cancellation()).run(JobFile.parse(job, "demo", Connectors.load())));
         } catch (SQLException e) {
             throw new IOException("The demo's databases could not be set up: " + e.getMessage(), e);
         } finally {
@@ -45,7 +55,7 @@ record Demo(Log log, Cancellation cancellation) {
         }
     }
 
-    private int judge(JobReport report) {
+    private static int judge(Log log, JobReport report) {
         if (report.status() == JobStatus.CANCELED) {
             return ExitCode.FAILED;
         }

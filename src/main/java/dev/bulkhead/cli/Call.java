@@ -1,0 +1,63 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.job.Connectors;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.JobHome;
+import dev.bulkhead.state.StateFolder;
+import java.io.File;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** What a command has to work with: its own arguments, and the process around it. */
+record Call(
+        ParseResult arguments, Terminal terminal, Log log, Map<String, String> environment, Cancellation cancellation) {
+
+    /** The job that {@code JOB} and {@code --set} describe, validated in full. */
+    Job job() {
+        return JobFile.load(jobFile(), overrides(), environment, Connectors.load());
+    }
+
+    /** Where {@code JOB}, a job file or a state folder, keeps its state. The rest of the file is not validated. */
+    JobHome home() {
+        Path job = jobFile();
+        return StateFolder.holdsStatus(job)
+                ? new JobHome(String.valueOf(job.getFileName()), job)
+                : JobFile.locate(job, overrides(), environment);
+    }
+
+    List<String> overrides() {
+        return arguments.matchedOptionValue(Syntax.SET, List.of());
+    }
+
+    boolean wantsJson() {
+        return arguments.hasMatchedOption(Syntax.JSON);
+    }
+
+    Path jobFile() {
+        File file = arguments.matchedPositionalValue(0, new File(""));
+        try {
+            if (file.exists() || !file.getPath().matches("(?s)[\\w+-]{2,}:.*")) {
+                return file.toPath();
+            }
+        } catch (InvalidPathException e) {
+            throw mistake("JOB is not a file name that this system can use");
+        }
+        throw mistake("JOB must be a file; to copy from one URL to another, use bulkhead copy");
+    }
+
+    /** A fault of the command line, to be thrown. */
+    ParameterException mistake(String problem) {
+        return new ParameterException(arguments.commandSpec().commandLine(), problem);
+    }
+
+    /** Prints a text of many lines, and returns the exit code for success. */
+    int print(String text) {
+        terminal.print(text.lines().map(line -> line.replace('\t', ' ')).toList());
+        return ExitCode.OK;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.engine.JobCheck;
+import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.job.Job;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code check}: says what a run would meet. */
+final class CheckCommand implements Command {
+    @Override
+    public CommandSpec spec() {
+        return Syntax.onJob("check", "Predicts which tables would fail, and changes nothing.", "The job file.")
+                .addOption(Syntax.logFormat());
+    }
+
+    @Override
+    public int run(Call call) {
+        Job job = call.job();
+        Prediction prediction = JobCheck.predict(job, call.log());
+        call.log().predicted(job, prediction);
+        return ExitCode.of(prediction);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.bulkhead.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.IdentityHashMap;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** All commands, and the parser that tells which one a command line means. */
+final class Commands {
+    private final IdentityHashMap<CommandSpec, Command> bySpec = new IdentityHashMap<>();
+    private final CommandLine parser = new CommandLine(register(root()))
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOverwrittenOptionsAllowed(true);
+
+    /** In the order of the help. */
+    private static Command root() {
+        CommandGroup root = CommandGroup.of(
+                Syntax.NAME,
+                "Copies tables between databases. Each table fails alone, and says why.",
+                new DemoCommand(),
+                new CopyCommand(),
+                new RunCommand(),
+                new CheckCommand(),
+                new StatusCommand(),
+                new CompletionCommand(),
+                new HelpCommand());
+        root.spec()
+                .addOption(OptionSpec.builder("-V", "--version")
+                        .versionHelp(true)
+                        .description("Shows the version.")
+                        .build())
+                .addOption(Syntax.logFormat())
+                .usageMessage()
+                .footer(
+                        "",
+                        "Exit codes:",
+                        "  0  Every table is fine.",
+                        "  1  A shared failure, any failure under FAIL_FAST, or the job was stopped.",
+                        "  2  The command line or job file is wrong, or the job is already running.",
+                        "  3  Some tables failed, and all others are complete.");
+        return root;
+    }
+
+    CommandLine parser() {
+        return parser;
+    }
+
+    Command named(ParseResult arguments) {
+        return requireNonNull(bySpec.get(arguments.commandSpec()));
+    }
+
+    private CommandSpec register(Command command) {
+        CommandSpec spec = command.spec();
+        bySpec.put(spec, command);
+        for (Command nested : command.nested()) {
+            CommandSpec registered = register(nested);
+            spec.addSubcommand(registered.name(), registered);
+        }
+        return spec;
+    }
+}
