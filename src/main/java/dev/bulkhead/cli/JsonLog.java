@@ -2,13 +2,13 @@ package dev.bulkhead.cli;
 
 import dev.bulkhead.engine.Prediction;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.json.FailureJson;
+import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.option.Mistake;
-import dev.bulkhead.state.FailureJson;
-import dev.bulkhead.state.Json;
 import dev.bulkhead.state.SummaryJson;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,8 +1,8 @@
 package dev.bulkhead.cli;
 
 import dev.bulkhead.job.JobHome;
+import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
-import dev.bulkhead.state.Json;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StatusJson;
 import java.io.IOException;

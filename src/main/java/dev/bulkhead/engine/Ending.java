@@ -3,6 +3,7 @@ package dev.bulkhead.engine;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
+import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
 import java.time.Duration;
@@ -36,7 +37,7 @@ final class Ending {
         halted = true;
     }
 
-    synchronized JobReport report(String job, boolean ended, List<TableStatus> tables, Duration elapsed) {
+    synchronized JobReport report(String job, RunKind kind, boolean ended, List<TableStatus> tables, Duration elapsed) {
         boolean whole = !tables.isEmpty() && tables.stream().allMatch(table -> table.state() == TableState.DONE);
         JobStatus status;
         if (!ended) {
@@ -46,6 +47,6 @@ final class Ending {
         } else {
             status = error == null && (whole || tables.isEmpty()) ? JobStatus.FINISHED : JobStatus.FAILED;
         }
-        return new JobReport(job, status, error, failedFast, tables, elapsed);
+        return new JobReport(job, kind, status, error, failedFast, tables, elapsed);
     }
 }

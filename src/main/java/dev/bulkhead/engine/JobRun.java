@@ -3,7 +3,6 @@ package dev.bulkhead.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.engine.checkpoint.Checkpoints;
-import dev.bulkhead.engine.checkpoint.Ledger;
 import dev.bulkhead.engine.checkpoint.Signal;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.event.Progress;
@@ -23,6 +22,7 @@ import dev.bulkhead.engine.table.Watchdog;
 import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.plugin.Sink;
@@ -31,7 +31,6 @@ import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,22 +51,20 @@ public final class JobRun implements TableWork {
     private record Running(Plan plan, Scheduler scheduler, Tables tables, Watchdog watchdog, Copier copier) {}
 
     private final Job job;
-    private final StateFolder state;
+    private final Reports reports;
     private final JobListener listener;
     private final Clock clock;
-    private final Instant began;
+
     private final Ending ending = new Ending();
-    private final Ledger ledger = new Ledger();
+
     private final CompletableFuture<Plan> planning = new CompletableFuture<>();
     private volatile @Nullable Running running;
-    private boolean ended;
 
     public JobRun(Job job, StateFolder state, JobListener listener, Clock clock) {
         this.job = job;
-        this.state = state;
+        this.reports = new Reports(job.name(), state, ending, clock);
         this.listener = new RedactingListener(listener, job.secrets());
         this.clock = clock;
-        this.began = clock.instant();
     }
 
     /** Marks the job as running, and lets the databases read their catalogs while the caller sets the routes up. */
@@ -77,8 +74,7 @@ public final class JobRun implements TableWork {
             planner.setDaemon(true);
             planner.start();
         });
-        state.writeSummary(report(List.of()));
-        state.writeStatus(report(List.of()));
+        reports.begin();
     }
 
     /** Waits for the plan, and reports the tables that it has ruled out. */
@@ -94,10 +90,9 @@ public final class JobRun implements TableWork {
         Tables tables = new Tables(plan, scheduler, routes, checkpoints, listener, ending::isHalted);
         running = new Running(plan, scheduler, tables, watchdog, copier);
         listener.started(plan.size(), plan.workers());
-        ledger.open(tables.statuses());
+
         plan.ruledOut().forEach(this::announce);
-        commit(List.of());
-        publishSummary();
+        reports.open(RunKind.NEW, tables.statuses());
     }
 
     /** Returns null if the job is stopped while a server keeps it waiting. */
@@ -157,7 +152,7 @@ public final class JobRun implements TableWork {
         Optional<TableFailure> first = running().tables().quarantine(unit.table(), fault.failure());
         if (first.isPresent()) {
             announce(first.get());
-            publishSummary();
+            reports.summary(statuses());
         }
         return first.isPresent();
     }
@@ -192,10 +187,8 @@ public final class JobRun implements TableWork {
     }
 
     /** Records a completed checkpoint. */
-    public synchronized void commit(List<Signal> checkpoint) throws IOException {
-        if (!ended) {
-            state.writeStatus(report(ledger.commit(checkpoint)));
-        }
+    public void commit(List<Signal> checkpoint) throws IOException {
+        reports.checkpoint(checkpoint);
     }
 
     /** Ends the job with a shared failure. */
@@ -222,12 +215,9 @@ public final class JobRun implements TableWork {
     }
 
     /** Writes the final summary and status. */
-    public synchronized JobReport summarize() {
-        ended = true;
+    public JobReport summarize() {
         try {
-            JobReport report = report();
-            state.writeSummary(report);
-            state.writeStatus(report);
+            reports.end(statuses());
         } catch (IOException unwritable) {
             fail(unwritable);
         }
@@ -235,8 +225,7 @@ public final class JobRun implements TableWork {
     }
 
     public JobReport report() {
-        return report(
-                Optional.ofNullable(running).map(run -> run.tables().statuses()).orElse(List.of()));
+        return reports.of(statuses());
     }
 
     public Progress progress() {
@@ -247,12 +236,8 @@ public final class JobRun implements TableWork {
         return listener;
     }
 
-    private synchronized void publishSummary() throws IOException {
-        state.writeSummary(report());
-    }
-
-    private synchronized JobReport report(List<TableStatus> tables) {
-        return ending.report(job.name(), ended, tables, Duration.between(began, clock.instant()));
+    private List<TableStatus> statuses() {
+        return Optional.ofNullable(running).map(run -> run.tables().statuses()).orElse(List.of());
     }
 
     private Running running() {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobReport(
         String job,
+        RunKind kind,
         JobStatus status,
         @Nullable String error,
         boolean failedFast,
@@ -21,6 +22,10 @@ public record JobReport(
 
     public long rowsWritten() {
         return tables.stream().mapToLong(TableStatus::rowsWritten).sum();
+    }
+
+    public long deadLetters() {
+        return tables.stream().mapToLong(TableStatus::deadLetters).sum();
     }
 
     public long count(TableState state) {

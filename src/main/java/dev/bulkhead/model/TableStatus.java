@@ -1,10 +1,27 @@
 package dev.bulkhead.model;
 
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** A table's state, and the rows that its target has durably received. */
+/**
+ * A table's state, and what its target has durably received. The figures include earlier processes of the same run.
+ *
+ * @param deadLetters the rows that were set aside instead
+ * @param elapsed from the table's first step to its last
+ */
 public record TableStatus(
         TablePath table,
         TableState state,
         long rowsWritten,
-        @Nullable TableFailure failure) {}
+        long deadLetters,
+        Duration elapsed,
+        @Nullable TableFailure failure) {
+    public static TableStatus pending(TablePath table) {
+        return new TableStatus(table, TableState.PENDING, 0, 0, Duration.ZERO, null);
+    }
+
+    /** A table that failed without having been started. */
+    public static TableStatus failed(TableFailure failure) {
+        return new TableStatus(failure.table(), TableState.QUARANTINED, 0, 0, Duration.ZERO, failure);
+    }
+}

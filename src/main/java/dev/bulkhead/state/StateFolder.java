@@ -2,8 +2,10 @@ package dev.bulkhead.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
+import dev.bulkhead.model.RunKind;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -48,7 +50,7 @@ public final class StateFolder implements AutoCloseable {
                 StatusJson.read(text(status), status);
             }
             // From now on the last run's ending must not pass for this one's.
-            state.writeStatus(new JobReport("", JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
+            state.writeStatus(new JobReport("", RunKind.NEW, JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
             return state;
         } catch (IOException e) {
             state.close();
@@ -74,6 +76,7 @@ public final class StateFolder implements AutoCloseable {
         boolean died = last.status() == JobStatus.RUNNING && !seen.running();
         return Optional.of(new JobReport(
                 last.job().isEmpty() ? job : last.job(),
+                last.kind(),
                 died ? JobStatus.FAILED : last.status(),
                 died
                         ? "The job's process died before it finished; its tables are shown as last recorded. Run it again"

@@ -1,8 +1,11 @@
 package dev.bulkhead.state;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.bulkhead.json.FailureJson;
+import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
+import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
@@ -23,6 +26,7 @@ public final class StatusJson {
     public static void writeFields(JobReport report, JsonGenerator json) throws IOException {
         json.writeNumberField("format_version", FORMAT_VERSION);
         json.writeStringField("job", report.job());
+        json.writeStringField("kind", report.kind().name());
         json.writeStringField("status", report.status().name());
         json.writeStringField("error", report.error());
         json.writeBooleanField("failed_fast", report.failedFast());
@@ -54,10 +58,11 @@ public final class StatusJson {
 
     private static void writeTable(TableStatus table, JsonGenerator json) throws IOException {
         json.writeStringField("table_path", table.table().toString());
-        json.writeStringField("schema", table.table().schema());
-        json.writeStringField("table", table.table().table());
+        Json.writePath(table.table(), json);
         json.writeStringField("state", table.state().name());
         json.writeNumberField("rows_written", table.rowsWritten());
+        json.writeNumberField("dead_letters", table.deadLetters());
+        json.writeNumberField("elapsed_ms", table.elapsed().toMillis());
         json.writeNullField("lag_ms");
         TableFailure failure = table.failure();
         if (failure == null) {
@@ -72,20 +77,22 @@ public final class StatusJson {
     private static JobReport readReport(Json.Tree json) {
         return new JobReport(
                 json.get("job").text(),
+                RunKind.valueOf(json.get("kind").text()),
                 JobStatus.valueOf(json.get("status").text()),
                 json.find("error").map(Json.Tree::text).orElse(null),
                 Boolean.parseBoolean(json.get("failed_fast").text()),
                 json.get("tables").items().stream().map(StatusJson::readTable).toList(),
-                Duration.ofMillis(Long.parseLong(json.get("elapsed_ms").text())));
+                Duration.ofMillis(json.get("elapsed_ms").number()));
     }
 
     private static TableStatus readTable(Json.Tree json) {
-        TablePath path =
-                new TablePath(json.get("schema").text(), json.get("table").text());
+        TablePath path = json.path();
         return new TableStatus(
                 path,
                 TableState.valueOf(json.get("state").text()),
-                Long.parseLong(json.get("rows_written").text()),
+                json.get("rows_written").number(),
+                json.get("dead_letters").number(),
+                Duration.ofMillis(json.get("elapsed_ms").number()),
                 json.find("failure")
                         .map(failure -> FailureJson.read(path, failure))
                         .orElse(null));

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.bulkhead.json.FailureJson;
+import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableState;
@@ -27,7 +29,7 @@ public final class SummaryJson {
         json.writeStringField("status", report.status().name());
         json.writeStringField("error", report.error());
         json.writeNumberField("rows_written", report.rowsWritten());
-        json.writeNumberField("dead_letters", 0);
+        json.writeNumberField("dead_letters", report.deadLetters());
         json.writeObjectFieldStart("tables");
         json.writeNumberField("total", report.tables().size());
         json.writeNumberField("done", report.count(TableState.DONE));

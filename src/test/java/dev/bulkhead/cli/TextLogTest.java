@@ -7,6 +7,7 @@ import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import java.io.ByteArrayOutputStream;
@@ -99,7 +100,8 @@ class TextLogTest {
         log.warn("no snapshot");
         log.warn("no snapshot");
         log.warn(new TablePath("s", "a"), "zero dates");
-        log.ended(new JobReport("shop", JobStatus.FINISHED, null, false, List.of(), Duration.ofSeconds(75)));
+        log.ended(
+                new JobReport("shop", RunKind.NEW, JobStatus.FINISHED, null, false, List.of(), Duration.ofSeconds(75)));
 
         assertThat(screen.toString(UTF_8)).isEqualTo("""
                 warning: no snapshot

@@ -8,7 +8,6 @@ import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.checkpoint.Participant;
 import dev.bulkhead.engine.checkpoint.Signal;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
 import java.io.IOException;
 import java.time.Duration;
@@ -38,7 +37,7 @@ class CheckpointRouteTest extends RouteCase {
 
         @Override
         public TableStatus status() {
-            return new TableStatus(new TablePath("", name), TableState.COPYING, 0, null);
+            return TableStatus.pending(new TablePath("", name));
         }
 
         @Override

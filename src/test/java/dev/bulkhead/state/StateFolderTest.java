@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
@@ -105,7 +107,7 @@ class StateFolderTest {
 
         StateFolder again = StateFolder.lock(folder);
         assertThat(StateFolder.readStatus(folder, "shop"))
-                .hasValue(new JobReport("shop", JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
+                .hasValue(new JobReport("shop", RunKind.NEW, JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
         again.close();
     }
 
@@ -154,12 +156,14 @@ class StateFolderTest {
     private static JobReport report(JobStatus status) {
         return new JobReport(
                 "shop",
+                RunKind.NEW,
                 status,
                 null,
                 false,
                 List.of(
-                        new TableStatus(new TablePath("public", "fine"), TableState.DONE, 10, null),
-                        new TableStatus(ODD, TableState.QUARANTINED, 2, FAILURE)),
+                        new TableStatus(
+                                new TablePath("public", "fine"), TableState.DONE, 10, 0, Duration.ofMillis(20), null),
+                        new TableStatus(ODD, TableState.QUARANTINED, 2, 0, Duration.ZERO, FAILURE)),
                 Duration.ofMillis(1500));
     }
 

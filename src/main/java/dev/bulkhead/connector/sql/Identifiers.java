@@ -3,10 +3,10 @@ package dev.bulkhead.connector.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.model.Digest;
 import dev.bulkhead.model.ForeignKey;
 import dev.bulkhead.model.TablePath;
 import java.util.Collection;
-import java.util.UUID;
 
 /**
  * A database's rules for names.
@@ -49,12 +49,12 @@ public record Identifiers(String mark, int maxLength, Unit unit) {
                 || Character.isHighSurrogate(head.charAt(head.length() - 1))) {
             head = head.substring(0, head.length() - 1);
         }
-        return head + "_" + digest(name).substring(0, DIGEST_LETTERS);
+        return head + "_" + Digest.of(name).substring(0, DIGEST_LETTERS);
     }
 
     /** A name for a table of Bulkhead's own, which is the same whenever the purpose is. */
     public String internal(String purpose) {
-        return "_bulkhead_" + digest(purpose).substring(0, 16);
+        return "_bulkhead_" + Digest.of(purpose).substring(0, 16);
     }
 
     /** The standard clause that adds a foreign key to a table. */
@@ -68,9 +68,5 @@ public record Identifiers(String mark, int maxLength, Unit unit) {
 
     private int length(String name) {
         return unit == Unit.CHARACTERS ? name.length() : name.getBytes(UTF_8).length;
-    }
-
-    private static String digest(String text) {
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
     }
 }

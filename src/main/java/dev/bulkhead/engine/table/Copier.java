@@ -41,7 +41,8 @@ public final class Copier {
         TableRun table = unit.table();
         Attempt attempt = new Attempt(unit);
         Batch batch = Objects.requireNonNullElseGet(spareBatches.pollFirst(), Batch::new);
-        Transfer transfer = new Transfer(attempt, checkpoints, batch, job.checkpointTimeout());
+        Pump pump = new Pump(attempt, checkpoints, batch, job.checkpointTimeout());
+        Transfer transfer = new Transfer(attempt, checkpoints, pump);
         table.attempts().add(attempt);
         running.add(attempt);
         try (attempt) {
@@ -55,7 +56,7 @@ public final class Copier {
                 case COMPLETE -> transfer.complete();
             };
         } catch (Exception error) {
-            table.sent(-transfer.rows());
+            table.sent(-pump.rows());
             return explain(unit, attempt, error);
         } catch (Error fatal) {
             throw Judge.unforeseen(fatal, job.secrets());

@@ -8,8 +8,10 @@ import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.plugin.TargetTable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,8 @@ public final class TableRun implements Participant {
     private @Nullable TableFailure failure;
     private long committedRows;
     private int restarts;
+    private OptionalLong beganNanos = OptionalLong.empty();
+    private Duration elapsed = Duration.ZERO;
 
     public TableRun(PlannedTable planned) {
         this.planned = planned;
@@ -96,6 +100,7 @@ public final class TableRun implements Participant {
     synchronized void become(TableState next) {
         if (failure == null) {
             state = next;
+            tick();
         }
     }
 
@@ -106,7 +111,14 @@ public final class TableRun implements Participant {
         }
         failure = cause;
         state = TableState.QUARANTINED;
+        tick();
         return true;
+    }
+
+    private void tick() {
+        long now = System.nanoTime();
+        beganNanos = OptionalLong.of(beganNanos.orElse(now));
+        elapsed = Duration.ofNanos(now - beganNanos.getAsLong());
     }
 
     void interrupt(Interruption reason) {
@@ -123,7 +135,12 @@ public final class TableRun implements Participant {
         boolean partial = target().filter(TargetTable::isPartial).isPresent() || (failure != null && failure.partial());
         boolean kept = state == TableState.DONE || state == TableState.COPYING || partial;
         return new TableStatus(
-                path(), state, kept ? committedRows : 0, failure == null ? null : failure.withPartial(partial));
+                path(),
+                state,
+                kept ? committedRows : 0,
+                0,
+                elapsed,
+                failure == null ? null : failure.withPartial(partial));
     }
 
     @Override

@@ -81,8 +81,7 @@ public final class Tables {
 
     /** Every table, in the order of their names. */
     public List<TableStatus> statuses() {
-        Stream<TableStatus> ruledOut = plan.ruledOut().stream()
-                .map(failure -> new TableStatus(failure.table(), TableState.QUARANTINED, 0, failure));
+        Stream<TableStatus> ruledOut = plan.ruledOut().stream().map(TableStatus::failed);
         return Stream.concat(ruledOut, flows.keySet().stream().map(TableRun::status))
                 .sorted(Comparator.comparing(TableStatus::table))
                 .toList();

@@ -1,7 +1,6 @@
 package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.checkpoint.Checkpoints;
-import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Chunk;
@@ -9,7 +8,6 @@ import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TargetTable;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -17,27 +15,16 @@ import java.util.concurrent.Callable;
 /** Does one unit of work between the two ends, telling its attempt which phase it is in. */
 final class Transfer {
 
-    private static final int FIRST_BATCH_BYTES = 256 << 10;
-    private static final int SMALLEST_BATCH_BYTES = 1 << 10;
-
     private final Attempt attempt;
     private final TableRun table;
     private final Checkpoints checkpoints;
-    private final Batch batch;
-    private final long batchNanos;
-    private long rows;
+    private final Pump pump;
 
-    Transfer(Attempt attempt, Checkpoints checkpoints, Batch batch, Duration checkpointTimeout) {
-        this.batchNanos = checkpointTimeout.dividedBy(4).toNanos();
+    Transfer(Attempt attempt, Checkpoints checkpoints, Pump pump) {
         this.attempt = attempt;
         this.table = attempt.table();
         this.checkpoints = checkpoints;
-        this.batch = batch;
-    }
-
-    /** The rows that it has sent so far. */
-    long rows() {
-        return rows;
+        this.pump = pump;
     }
 
     Outcome start(Sink sink, long chunkBytes) throws Exception {
@@ -60,16 +47,16 @@ final class Transfer {
             commit(writer);
             return new Outcome.Divided(chunks);
         }
-        pump(reader, chunks.get(0), writer);
+        pump.run(reader, chunks.get(0), writer);
         return complete(writer);
     }
 
     Outcome chunk(Chunk chunk) throws Exception {
         TableReader reader = openReader();
         TableWriter writer = openWriter();
-        pump(reader, chunk, writer);
+        pump.run(reader, chunk, writer);
         commit(writer);
-        return new Outcome.ChunkCopied(rows);
+        return new Outcome.ChunkCopied(pump.rows());
     }
 
     Outcome complete() throws Exception {
@@ -101,40 +88,13 @@ final class Transfer {
         return attempt.hold(table.target().orElseThrow().open());
     }
 
-    /** Batches grow for as long as they take under a quarter of the checkpoint timeout: each is a sign of progress. */
-    private void pump(TableReader reader, Chunk chunk, TableWriter writer) throws Exception {
-        attempt.enter(Phase.RUNTIME_READ);
-        checkpoints.touch(table);
-        reader.start(chunk, writer.layout());
-        int goal = table.isSlow() ? SMALLEST_BATCH_BYTES : FIRST_BATCH_BYTES;
-        boolean more = true;
-        while (more) {
-            long began = System.nanoTime();
-            batch.clear();
-            batch.aimFor(goal);
-            attempt.enter(Phase.RUNTIME_READ);
-            more = reader.fill(batch);
-            if (batch.rows() > 0) {
-                attempt.enter(Phase.RUNTIME_WRITE);
-                writer.write(batch);
-                rows += batch.rows();
-                table.sent(batch.rows());
-                attempt.moved(batch.length());
-                checkpoints.acknowledge(table);
-            }
-            double fitting = (double) goal * batchNanos / Math.max(1, System.nanoTime() - began);
-            goal = (int) Math.max(SMALLEST_BATCH_BYTES, Math.min(fitting, Math.min(4.0 * goal, Batch.MAX_BYTES)));
-        }
-        attempt.releaseReader();
-    }
-
     private Outcome complete(TableWriter writer) throws Exception {
         unwatched(Phase.RUNTIME_WRITE, () -> {
             writer.complete();
             return writer;
         });
         commit(writer);
-        return new Outcome.Completed(rows);
+        return new Outcome.Completed(pump.rows());
     }
 
     private void commit(TableWriter writer) throws Exception {

@@ -1,4 +1,4 @@
-package dev.bulkhead.state;
+package dev.bulkhead.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.bulkhead.model.Phase;
@@ -28,7 +28,7 @@ public final class FailureJson {
         json.writeStringField("target", failure.partial() ? "partial" : "untouched");
     }
 
-    static TableFailure read(TablePath table, Json.Tree json) {
+    public static TableFailure read(TablePath table, Json.Tree json) {
         return new TableFailure(
                 table,
                 Phase.valueOf(json.get("phase").text().toUpperCase(Locale.ROOT)),

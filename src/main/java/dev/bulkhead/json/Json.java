@@ -1,4 +1,4 @@
-package dev.bulkhead.state;
+package dev.bulkhead.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.bulkhead.model.TablePath;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -33,7 +34,21 @@ public final class Json {
         return new String(object(fields, false), UTF_8);
     }
 
-    static byte[] object(Fields fields, boolean indented) {
+    /** An object in printable ASCII, which every database can store whatever its encoding. */
+    public static String ascii(Fields fields) {
+        return line(json -> {
+            json.setHighestNonEscapedChar(0x7e);
+            fields.writeTo(json);
+        });
+    }
+
+    /** Writes the two fields that {@link Tree#path} reads. */
+    public static void writePath(TablePath path, JsonGenerator json) throws IOException {
+        json.writeStringField("schema", path.schema());
+        json.writeStringField("table", path.table());
+    }
+
+    public static byte[] object(Fields fields, boolean indented) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
             if (indented) {
@@ -48,7 +63,7 @@ public final class Json {
         return bytes.toByteArray();
     }
 
-    static Tree read(String document) throws IOException {
+    public static Tree read(String document) throws IOException {
         try (JsonParser parser = FACTORY.createParser(document)) {
             parser.nextToken();
             return read(parser);
@@ -75,13 +90,21 @@ public final class Json {
     }
 
     /** Any JSON value. A field that is null counts as missing. */
-    record Tree(String text, Map<String, Tree> fields, List<Tree> items) {
+    public record Tree(String text, Map<String, Tree> fields, List<Tree> items) {
 
-        Optional<Tree> find(String name) {
+        public Optional<Tree> find(String name) {
             return Optional.ofNullable(fields.get(name));
         }
 
-        Tree get(String name) {
+        public long number() {
+            return Long.parseLong(text);
+        }
+
+        public TablePath path() {
+            return new TablePath(get("schema").text(), get("table").text());
+        }
+
+        public Tree get(String name) {
             return find(name).orElseThrow(() -> new IllegalArgumentException(name + " is missing"));
         }
     }

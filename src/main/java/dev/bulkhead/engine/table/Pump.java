@@ -1,0 +1,62 @@
+package dev.bulkhead.engine.table;
+
+import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.TableReader;
+import dev.bulkhead.plugin.TableWriter;
+import java.time.Duration;
+
+/** Moves one chunk's rows from a reader to a writer. */
+final class Pump {
+    private static final int FIRST_BATCH_BYTES = 256 << 10;
+    private static final int SMALLEST_BATCH_BYTES = 1 << 10;
+
+    private final Attempt attempt;
+    private final TableRun table;
+    private final Checkpoints checkpoints;
+    private final Batch batch;
+    private final long batchNanos;
+    private long rows;
+
+    Pump(Attempt attempt, Checkpoints checkpoints, Batch batch, Duration checkpointTimeout) {
+        this.attempt = attempt;
+        this.table = attempt.table();
+        this.checkpoints = checkpoints;
+        this.batch = batch;
+        this.batchNanos = checkpointTimeout.dividedBy(4).toNanos();
+    }
+
+    /** The rows that it has sent so far. */
+    long rows() {
+        return rows;
+    }
+
+    /** Batches grow for as long as they take under a quarter of the checkpoint timeout: each is a sign of progress. */
+    void run(TableReader reader, Chunk chunk, TableWriter writer) throws Exception {
+        attempt.enter(Phase.RUNTIME_READ);
+        checkpoints.touch(table);
+        reader.start(chunk, writer.layout());
+        int goal = table.isSlow() ? SMALLEST_BATCH_BYTES : FIRST_BATCH_BYTES;
+        boolean more = true;
+        while (more) {
+            long began = System.nanoTime();
+            batch.clear();
+            batch.aimFor(goal);
+            attempt.enter(Phase.RUNTIME_READ);
+            more = reader.fill(batch);
+            if (batch.rows() > 0) {
+                attempt.enter(Phase.RUNTIME_WRITE);
+                writer.write(batch);
+                rows += batch.rows();
+                table.sent(batch.rows());
+                attempt.moved(batch.length());
+                checkpoints.acknowledge(table);
+            }
+            double fitting = (double) goal * batchNanos / Math.max(1, System.nanoTime() - began);
+            goal = (int) Math.max(SMALLEST_BATCH_BYTES, Math.min(fitting, Math.min(4.0 * goal, Batch.MAX_BYTES)));
+        }
+        attempt.releaseReader();
+    }
+}

@@ -1,0 +1,10 @@
+package dev.bulkhead.model;
+
+/** How a process's work relates to what earlier ones did. */
+public enum RunKind {
+    NEW,
+    /** It goes on with a run that was left unfinished. */
+    RESUMED,
+    /** It copies the tables that failed. */
+    RETRY
+}

@@ -1,0 +1,38 @@
+package dev.bulkhead.plugin;
+
+import java.util.List;
+
+/**
+ * What a sink remembers of one job. Notes can commit together with rows, so the sink alone can say what has arrived.
+ * Only the process that claimed it last can change it, or commit rows. Any thread may call it, but for {@link #claim}.
+ */
+public interface Journal {
+    /** False if there is none, and {@link #claim} has not made one or may not. It then reads as empty and takes no edits. */
+    boolean isKept();
+
+    /** The notes in the order of their keys. Needs no claim. */
+    List<Note> read(Note.Span span) throws Exception;
+
+    /** The same without their bodies. */
+    List<Note.Key> keys(Note.Span span) throws Exception;
+
+    /**
+     * Ends the sessions of the job's earlier process, and fences it off. When this returns, no commit of that process is
+     * under way or can follow.
+     */
+    void claim(Claim claim) throws Exception;
+
+    /** Commits the edit by itself. */
+    void write(Step step, Edit edit) throws Exception;
+
+    /** Removes every note of the job, the claim included. */
+    void erase() throws Exception;
+
+    /**
+     * One process's wish to hold the journal.
+     *
+     * @param owner unique to the process
+     * @param renewed whether the process has held the journal before. It then fails, for good, if another has taken over
+     */
+    record Claim(String owner, boolean renewed, FailPoints failPoints) {}
+}

@@ -1,0 +1,33 @@
+package dev.bulkhead.plugin;
+
+/** The durable steps of a run. A crash before or after any of them must cost no row, and double none. */
+public enum Step {
+    /** The journal changes hands. */
+    CLAIM,
+    /** The run is recorded, and what no longer counts is forgotten. */
+    OPEN_RUN,
+    /** The user's SQL runs, or a merged target is made ready, once for many tables. */
+    RUN_ONCE,
+    /** What is about to happen outside a transaction is recorded. */
+    INTEND,
+    /** The table that takes the rows is created or emptied. */
+    PREPARE,
+    /** A large table's chunks are recorded. */
+    DIVIDE,
+    /** Some of a table's rows commit. */
+    CHUNK,
+    /** A filled table gets its keys and its place. */
+    COMPLETE,
+    /** A table is recorded as done, with whatever of it is not committed yet. */
+    ARRIVE,
+    /** Staging goes, and sequences and statistics follow the rows. */
+    SETTLE,
+    /** An unfinished table's progress is forgotten. */
+    FORGET,
+    /** What an unfinished table had set aside is dropped. */
+    DISCARD,
+    /** Foreign keys are added and restored. */
+    LINK,
+    /** The run's ending is recorded. */
+    CLOSE_RUN
+}
