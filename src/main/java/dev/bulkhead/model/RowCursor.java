@@ -3,6 +3,7 @@ package dev.bulkhead.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.HexFormat;
+import java.util.Optional;
 
 /** Walks the rows of a batch in {@link RowFormat#TEXT} without copying them. Columns count from 0. */
 public final class RowCursor {
@@ -18,6 +19,12 @@ public final class RowCursor {
         this.length = batch.length();
         this.columns = columns;
         this.starts = new int[columns + 1];
+    }
+
+    /** The value in a batch of one column and at most one row; empty for NULL. */
+    public static Optional<String> onlyValue(Batch batch) {
+        RowCursor row = new RowCursor(batch, 1);
+        return row.next() && !row.isNull(0) ? Optional.of(row.text(0)) : Optional.empty();
     }
 
     /** Moves to the next row, if there is one. */

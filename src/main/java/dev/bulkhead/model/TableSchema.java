@@ -55,6 +55,14 @@ public record TableSchema(
         return columns.stream().filter(column -> column.name().equals(name)).findFirst();
     }
 
+    /** The column that a user has named. */
+    public Column require(String name) {
+        return column(name)
+                .orElseThrow(() -> Refusal.ofTable(
+                        "column " + name + " does not exist; the table has " + String.join(", ", columnNames()),
+                        "Correct the table's columns in the job file"));
+    }
+
     /** This table, offered in a format of its connector's own as well. */
     public TableSchema readableAs(RowFormat format) {
         return new TableSchema(

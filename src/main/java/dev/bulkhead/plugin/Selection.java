@@ -1,6 +1,5 @@
 package dev.bulkhead.plugin;
 
-import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import java.util.List;
@@ -24,12 +23,6 @@ public record Selection(TablePath path, Optional<String> where, List<String> col
         if (columns.isEmpty()) {
             return table;
         }
-        return table.keeping(columns.stream()
-                .map(name -> table.column(name)
-                        .orElseThrow(() -> Refusal.ofTable(
-                                "column " + name + " does not exist; the table has "
-                                        + String.join(", ", table.columnNames()),
-                                "Correct the table's columns in the job file")))
-                .toList());
+        return table.keeping(columns.stream().map(table::require).toList());
     }
 }

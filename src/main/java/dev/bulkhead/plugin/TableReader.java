@@ -4,8 +4,10 @@ import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.TableSchema;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Reads one chunk of a table. One worker uses it; only {@link #cancel} comes from another thread. */
+/** Reads a table, a chunk at a time. One worker uses it; only {@link #cancel} comes from another thread. */
 public interface TableReader extends AutoCloseable {
 
     /** The structure of the selected columns. */
@@ -15,7 +17,29 @@ public interface TableReader extends AutoCloseable {
     List<Chunk> split(long chunkBytes) throws Exception;
 
     /**
-     * Starts reading.
+     * Gives back a chunk that {@link #split} cut in an earlier process, to be read as the source is now. Only those that
+     * will be read should be asked for.
+     *
+     * @param range any text: it comes from outside the source, and must never run unchecked
+     * @return empty unless it is a range of the table's present key that its readers can read
+     */
+    default Optional<Chunk> adopt(String range) throws Exception {
+        return Optional.empty();
+    }
+
+    /** The chunk's rows that also meet the filter. Whichever reader can read the chunk can read these. */
+    default Chunk narrow(Chunk chunk, RowFilter filter) throws Exception {
+        return new Chunk(
+                chunk.range(),
+                chunk.view(),
+                Stream.concat(chunk.filters().stream(), Stream.of(filter)).toList());
+    }
+
+    /** The highest value that a column of numbers or times has in the chunk, spelled as for a {@link RowFilter}. */
+    Optional<String> highest(String column, Chunk chunk) throws Exception;
+
+    /**
+     * Starts reading. Once a chunk has been read to its end, another may be started.
      *
      * @throws TableChangedException if the chunk no longer fits together with those that were read before
      */

@@ -22,7 +22,7 @@ class TypesTest {
     @MethodSource("dev.bulkhead.connector.Product#pairings")
     void everyValueArrivesUnchangedOrIsRefused(Product from, Product to) throws SQLException {
         List<Sample> samples = Samples.of(from);
-        Site source = SOURCES.computeIfAbsent(from, TypesTest::filled);
+        Site source = SOURCES.computeIfAbsent(from, product -> filled(product, samples));
         Site sink = to.site();
 
         Copy there = Copy.of(source, sink);
@@ -67,9 +67,9 @@ class TypesTest {
         }
     }
 
-    private static Site filled(Product product) {
+    /** A table {@code t0}, {@code t1}… for each sample, with its value in row 7 and NULL in row 8. */
+    static Site filled(Product product, List<Sample> samples) {
         Site site = product.site();
-        List<Sample> samples = Samples.of(product);
         StringBuilder script = new StringBuilder();
         for (int at = 0; at < samples.size(); at++) {
             Sample sample = samples.get(at);

@@ -11,7 +11,9 @@ import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowEncoder;
+import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
@@ -38,7 +40,7 @@ final class JdbcReader implements TableReader {
     private final ConnectionPool.Lease lease;
     private final Selection selection;
     private final TableSchema schema;
-    private final Statement statement;
+    private volatile Statement statement;
     private @Nullable Cursor cursor;
 
     JdbcReader(JdbcEnd end, ConnectionPool.Lease lease, Vendor.Schemas schemas, Selection selection)
@@ -95,11 +97,39 @@ final class JdbcReader implements TableReader {
     @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException {
         List<String> wanted = layout.columns().stream().map(Column::name).toList();
+        if (!chunk.filters().isEmpty()) {
+            cursor = new Cursor(filtered(names.list(wanted), chunk), layout, wanted);
+            return;
+        }
         // A query runs as it is: H2 would gather all rows of a subquery first.
-        statement.setFetchSize(1);
-        ResultSet rows = statement.executeQuery(
-                query().orElseGet(() -> "SELECT " + names.list(wanted) + " FROM " + from() + condition(" WHERE ")));
+        ResultSet rows = use(Sql.plain(lease.connection()))
+                .executeQuery(query().orElseGet(
+                                () -> "SELECT " + names.list(wanted) + " FROM " + from() + condition(" WHERE ")));
         cursor = new Cursor(rows, layout, query().isPresent() ? schema.columnNames() : wanted);
+    }
+
+    @Override
+    public Optional<String> highest(String column, Chunk chunk) throws SQLException {
+        RowLayout layout = new RowLayout(RowFormat.TEXT, List.of(schema.require(column)));
+        Batch batch = new Batch();
+        new Cursor(filtered("MAX(" + names.quote(column) + ")", chunk), layout, List.of(column)).fill(batch);
+        return RowCursor.onlyValue(batch);
+    }
+
+    private ResultSet filtered(String selectList, Chunk chunk) throws SQLException {
+        try (FilteredQuery query = new FilteredQuery(vendor, names, lease.connection(), from())) {
+            return use(query.prepare(selectList, condition(""), schema, chunk.filters()))
+                    .executeQuery();
+        }
+    }
+
+    /** Makes it the statement that is cancelled and closed, in place of the one before. */
+    private <S extends Statement> S use(S next) throws SQLException {
+        Statement earlier = statement;
+        statement = next;
+        earlier.close();
+        next.setFetchSize(1);
+        return next;
     }
 
     @Override

@@ -2,9 +2,9 @@ package dev.bulkhead.connector.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.sql.KeyStamp;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Index;
-import dev.bulkhead.model.Kind;
 import dev.bulkhead.plugin.Chunk;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -12,7 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.regex.Pattern;
 
 /** Cuts a table into ranges of its primary key. The bounds come from the rows, and only the server compares them. */
 final class KeyRanges {
@@ -22,26 +22,10 @@ final class KeyRanges {
     /** Integer keys that span no more than so many values for each row are cut without walking them. */
     private static final int DENSE = 4;
 
-    /** A key column: how to fetch a bound, and what stands around that text to make it a literal. */
-    private record Part(String name, NativeType type, String fetch, String before, String after) {
-        /** The server uses an index for a list of an enum's values, but not for a range of them. */
-        String compare(String operator, String bound) {
-            if (!type.is("enum") || operator.equals("=")) {
-                return name + " " + operator + " " + before + bound + after;
-            }
-            int place = Integer.parseInt(bound);
-            IntStream places = operator.equals(">")
-                    ? IntStream.rangeClosed(place + 1, type.labels().size())
-                    : IntStream.range(0, operator.equals("<") ? place : place + 1);
-            String list = places.mapToObj(Integer::toString).collect(joining(", "));
-            return list.isEmpty() ? "FALSE" : name + " IN (" + list + ")";
-        }
-    }
-
     private final Connection connection;
     private final CatalogTable table;
     private final Runnable betweenQueries;
-    private final List<Part> parts = new ArrayList<>();
+    private final List<KeyPart> parts = new ArrayList<>();
 
     KeyRanges(Connection connection, CatalogTable table, Runnable betweenQueries) {
         this.connection = connection;
@@ -51,7 +35,7 @@ final class KeyRanges {
         for (String name : key.map(Index::columns).orElse(List.of())) {
             // An index on a prefix cannot deliver its rows in order.
             boolean prefixed = key.orElseThrow().sql().contains(Syntax.NAMES.quote(name) + "(");
-            Optional<Part> part = table.column(name).flatMap(KeyRanges::part);
+            Optional<KeyPart> part = table.column(name).flatMap(KeyPart::of);
             if (prefixed || part.isEmpty()) {
                 break;
             }
@@ -59,26 +43,20 @@ final class KeyRanges {
         }
     }
 
-    private static Optional<Part> part(CatalogColumn column) {
-        String name = Syntax.NAMES.quote(column.name());
-        NativeType type = NativeType.parse(column.type());
-        Kind kind = type.dataType().kind();
-        String collation = column.collation();
-        if (type.is("set") || type.is("year") || kind == Kind.REAL || kind == Kind.DOUBLE) {
+    /** The chunk, if {@link #cut} could have written the text for the table's present key. */
+    Optional<Chunk> adopt(String text) {
+        if (parts.isEmpty()) {
             return Optional.empty();
         }
-        if (type.is("enum") || kind.isBits() || kind.isNumber()) {
-            return Optional.of(new Part(name, type, name + " + 0", "", ""));
-        }
-        if (kind.isText() && collation != null) {
-            String charset = collation.replaceFirst("_.*", "");
-            return Optional.of(
-                    new Part(name, type, "HEX(" + name + ")", "_" + charset + " x'", "' COLLATE " + collation));
-        }
-        return Optional.of(
-                kind.isBytes()
-                        ? new Part(name, type, "HEX(" + name + ")", "x'", "'")
-                        : new Part(name, type, "CAST(" + name + " AS CHAR)", "'", "'"));
+        String lower = grammar(">", ">");
+        String upper = grammar("<", "<=");
+        return text.matches(Pattern.quote(stamp()) + "(?:" + upper + "|" + lower + "(?: AND " + upper + ")?)")
+                ? Optional.of(new Chunk(text, VIEW))
+                : Optional.empty();
+    }
+
+    private String stamp() {
+        return KeyStamp.of(parts.stream().map(part -> part.type().toString()));
     }
 
     List<Chunk> cut(long chunkBytes) throws SQLException {
@@ -96,15 +74,15 @@ final class KeyRanges {
         List<Chunk> chunks = new ArrayList<>();
         String lower = "";
         for (List<String> bound : bounds) {
-            chunks.add(new Chunk((lower.isEmpty() ? "" : lower + " AND ") + compare(bound, "<", "<="), VIEW));
+            chunks.add(new Chunk(stamp() + (lower.isEmpty() ? "" : lower + " AND ") + compare(bound, "<", "<="), VIEW));
             lower = compare(bound, ">", ">");
         }
-        chunks.add(new Chunk(lower, VIEW));
+        chunks.add(new Chunk(stamp() + lower, VIEW));
         return chunks;
     }
 
     private List<List<String>> evenBounds(long count) throws SQLException {
-        Part only = parts.get(0);
+        KeyPart only = parts.get(0);
         List<List<String>> bounds = new ArrayList<>();
         if (parts.size() > 1 || !only.type().name().endsWith("int")) {
             return bounds;
@@ -125,9 +103,9 @@ final class KeyRanges {
     }
 
     private List<List<String>> walkedBounds(long rowsPerChunk) throws SQLException {
-        String select = parts.stream().map(Part::fetch).collect(joining(", ", "SELECT ", " FROM "))
+        String select = parts.stream().map(KeyPart::fetch).collect(joining(", ", "SELECT ", " FROM "))
                 + Syntax.NAMES.quote(table.path()) + " FORCE INDEX (PRIMARY)";
-        String order = parts.stream().map(Part::name).collect(joining(", ", " ORDER BY ", " LIMIT 1 OFFSET "));
+        String order = parts.stream().map(KeyPart::name).collect(joining(", ", " ORDER BY ", " LIMIT 1 OFFSET "));
         List<List<String>> bounds = new ArrayList<>();
         String after = "";
         while (bounds.size() < MAX_CHUNKS) {
@@ -152,10 +130,21 @@ final class KeyRanges {
         int last = parts.size() - 1;
         String condition = parts.get(last).compare(lastOperator, bound.get(last));
         for (int at = last - 1; at >= 0; at--) {
-            Part part = parts.get(at);
+            KeyPart part = parts.get(at);
             condition = part.compare(operator, bound.get(at)) + " OR (" + part.compare("=", bound.get(at)) + " AND ("
                     + condition + "))";
         }
         return "(" + condition + ")";
+    }
+
+    /** A pattern for all that {@link #compare} writes with these operators. */
+    private String grammar(String operator, String lastOperator) {
+        int last = parts.size() - 1;
+        String pattern = parts.get(last).grammar(lastOperator);
+        for (int at = last - 1; at >= 0; at--) {
+            KeyPart part = parts.get(at);
+            pattern = part.grammar(operator) + " OR \\(" + part.grammar("=") + " AND \\(" + pattern + "\\)\\)";
+        }
+        return "\\(" + pattern + "\\)";
     }
 }

@@ -1,11 +1,13 @@
 package dev.bulkhead.connector.mysql;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowEncoder;
+import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
@@ -14,10 +16,10 @@ import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.plugin.TableReader;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Streams one chunk of a table. */
+/** Streams the chunks of a table. */
 final class MySqlReader implements TableReader {
     private record Reading(Chunk chunk, RawRows rows, RowTranscoder transcoder) {}
 
@@ -46,13 +48,46 @@ final class MySqlReader implements TableReader {
         List<Chunk> chunks = divisible
                 ? new KeyRanges(session.connection(), table, this::requireWanted).cut(chunkBytes)
                 : List.of(Chunk.WHOLE);
-        source.zeroDates().expect(chunks.size());
+        source.zeroDates().expect(chunks);
         return chunks;
     }
 
     @Override
+    public Optional<Chunk> adopt(String range) {
+        Optional<Chunk> chunk = source.readsParts() && session.isOriginal() && table.isTransactional()
+                ? new KeyRanges(session.connection(), table, this::requireWanted).adopt(range)
+                : Optional.empty();
+        chunk.ifPresent(source.zeroDates()::expectAlso);
+        return chunk;
+    }
+
+    @Override
+    public Optional<String> highest(String column, Chunk chunk) throws SQLException {
+        RowTranscoder transcoder =
+                new RowTranscoder(new RowLayout(RowFormat.TEXT, List.of(schema.require(column))), List.of());
+        String query = select(transcoder, chunk) + " ORDER BY " + Syntax.NAMES.quote(column) + " DESC LIMIT 1";
+        Batch batch = new Batch();
+        requireWanted();
+        try (RawRows rows = new RawRows(session.connection(), query)) {
+            for (byte[] row = rows.next(); row != null; row = rows.next()) {
+                transcoder.transcode(row, new RowEncoder(batch));
+            }
+        } catch (SQLException failure) {
+            throw noted(failure);
+        }
+        return RowCursor.onlyValue(batch);
+    }
+
+    private String select(RowTranscoder transcoder, Chunk chunk) {
+        String conditions = FilterSql.all(
+                source.filter(), chunk.range(), new FilterSql(schema, MySqlOperand::new, false).of(chunk.filters()));
+        return "SELECT " + transcoder.selectList() + " FROM " + source.from()
+                + (conditions.isEmpty() ? "" : " WHERE " + conditions);
+    }
+
+    @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException, TableChangedException {
-        if (!session.isOriginal() && !chunk.equals(Chunk.WHOLE)) {
+        if (!session.isOriginal() && chunk.isPart()) {
             source.keepWhole();
             throw new TableChangedException("the point in time at which its other chunks were read is lost");
         }
@@ -67,11 +102,8 @@ final class MySqlReader implements TableReader {
                     + ", has no snapshots, so it is not read at the same point in time as other tables.");
         }
         RowTranscoder transcoder = new RowTranscoder(layout, schema.key());
-        String conditions = Stream.concat(source.filter().stream(), Stream.of(chunk.range()))
-                .filter(condition -> !condition.isEmpty())
-                .collect(joining(" AND "));
-        String query = "SELECT " + transcoder.selectList() + " FROM " + source.from()
-                + (conditions.isEmpty() ? "" : " WHERE " + conditions);
+        String query = select(transcoder, chunk);
+        endReading();
         requireWanted();
         try {
             reading = new Reading(chunk, new RawRows(session.connection(), query), transcoder);
@@ -124,14 +156,18 @@ final class MySqlReader implements TableReader {
     @Override
     public void close() {
         try (session) {
-            Reading open = reading;
-            reading = null;
-            if (open != null) {
-                if (open.rows().hasMore()) {
-                    session.interrupt();
-                }
-                open.rows().close();
+            endReading();
+        }
+    }
+
+    private void endReading() {
+        Reading open = reading;
+        reading = null;
+        if (open != null) {
+            if (open.rows().hasMore()) {
+                session.interrupt();
             }
+            open.rows().close();
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.bulkhead.connector.mysql;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Refusal;
@@ -15,7 +13,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -120,14 +117,9 @@ final class MySqlTable implements SourceTable {
         List<String> created = Sql.strings(
                 connection,
                 "SELECT create_time FROM information_schema.tables WHERE table_schema = "
-                        + hexLiteral(table.path().schema()) + " AND table_name = "
-                        + hexLiteral(table.path().table()));
+                        + Syntax.hexLiteral(table.path().schema()) + " AND table_name = "
+                        + Syntax.hexLiteral(table.path().table()));
         return created.isEmpty() || created.contains(table.storage().created());
-    }
-
-    /** Means the same in every {@code sql_mode}. */
-    private static String hexLiteral(String text) {
-        return "_utf8mb4 x'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
     }
 
     /** The catalog hides the columns on which the user has no privilege, so that has to be asked in other ways. */
@@ -163,13 +155,18 @@ final class MySqlTable implements SourceTable {
         return selection.query().map(QueryColumns::derived).orElse(Syntax.NAMES.quote(selection.path()));
     }
 
-    Optional<String> filter() {
-        return selection.where().map(where -> "(\n" + where + "\n)");
+    /** The user's condition; empty if there is none. */
+    String filter() {
+        return selection.where().map(where -> "(\n" + where + "\n)").orElse("");
     }
 
     /** Whether its chunks would all be read at one point in time. */
     boolean maySplit() {
-        return origin.snapshot().isAligned() && !changed && !keptWhole;
+        return origin.snapshot().isAligned() && readsParts();
+    }
+
+    boolean readsParts() {
+        return !changed && !keptWhole;
     }
 
     void keepWhole() {

@@ -1,9 +1,11 @@
 package dev.bulkhead.connector.mysql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.connector.sql.Identifiers;
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -18,6 +20,15 @@ final class Syntax {
 
     static String literal(String text) {
         return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
+    }
+
+    /** Means the same in every {@code sql_mode}. */
+    static String hexLiteral(String text) {
+        return "_utf8mb4 x'" + HexFormat.of().formatHex(text.getBytes(UTF_8)) + "'";
+    }
+
+    static String charsetOf(String collation) {
+        return collation.replaceFirst("_.*", "");
     }
 
     static String literals(Collection<String> texts) {

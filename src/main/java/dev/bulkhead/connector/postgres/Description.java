@@ -20,8 +20,9 @@ import org.postgresql.core.Oid;
  *
  * @param amounts the columns of type money, which other systems get as plain numbers
  * @param ordinary the columns whose types every server has, and passes in binary
+ * @param wrappedEnums the columns whose types are domains over enums
  */
-record Description(TableSchema schema, Set<String> amounts, Set<String> ordinary) {
+record Description(TableSchema schema, Set<String> amounts, Set<String> ordinary, Set<String> wrappedEnums) {
 
     /** Built in, but without a binary form, or with one that means something else on another server. */
     private static final Pattern UNPORTABLE =
@@ -45,10 +46,14 @@ record Description(TableSchema schema, Set<String> amounts, Set<String> ordinary
         List<Column> columns = new ArrayList<>();
         Set<String> amounts = new HashSet<>();
         Set<String> ordinary = new HashSet<>();
+        Set<String> wrappedEnums = new HashSet<>();
         for (Attribute attribute : attributes) {
             columns.add(attribute.column().apply(types.dataType(attribute.type(), attribute.modifier())));
             if (types.base(attribute.type()) == Oid.MONEY) {
                 amounts.add(attribute.name());
+            }
+            if (!types.isEnum(attribute.type()) && types.isEnum(types.base(attribute.type()))) {
+                wrappedEnums.add(attribute.name());
             }
             if (types.isEnum(attribute.type())
                     || (attribute.type() < FIRST_UNSTABLE_OID
@@ -57,7 +62,10 @@ record Description(TableSchema schema, Set<String> amounts, Set<String> ordinary
             }
         }
         return new Description(
-                assemble.apply(List.copyOf(columns), types.prerequisites(used(attributes))), amounts, ordinary);
+                assemble.apply(List.copyOf(columns), types.prerequisites(used(attributes))),
+                amounts,
+                ordinary,
+                wrappedEnums);
     }
 
     static Stream<Long> used(List<Attribute> attributes) {

@@ -3,6 +3,7 @@ package dev.bulkhead.connector.postgres;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.TableSchema;
@@ -12,6 +13,7 @@ import dev.bulkhead.plugin.TableReader;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
@@ -26,7 +28,7 @@ final class PgReader implements TableReader {
     private @Nullable CopyOut copy;
     private byte @Nullable [] waiting;
     private boolean binary;
-    private boolean first = true;
+    private boolean first;
 
     /** {@code view} is the shared snapshot that the transaction is in; empty if it has one of its own. */
     PgReader(ConnectionPool.Lease lease, Scan scan, TableProbe probe, String view) {
@@ -50,15 +52,32 @@ final class PgReader implements TableReader {
     }
 
     @Override
+    public Optional<Chunk> adopt(String range) throws SQLException {
+        return !view.isEmpty() && Ranges.isKeyRange(lease.connection(), scan, probe, range)
+                ? Optional.of(new Chunk(range, view))
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> highest(String column, Chunk chunk) throws SQLException {
+        return Sql.strings(lease.connection(), scan.highest(column, chunk)).stream()
+                .findFirst();
+    }
+
+    @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException, TableChangedException {
-        if (!chunk.equals(Chunk.WHOLE) && !chunk.view().equals(view)) {
+        if (chunk.isPart() && !chunk.view().equals(view)) {
             throw new TableChangedException(
                     view.isEmpty()
                             ? "it was rewritten between two of its chunks"
                             : "the snapshot was lost between two of its chunks");
         }
         binary = layout.format().equals(PostgresConnector.BINARY);
-        copy = lease.connection().unwrap(PGConnection.class).getCopyAPI().copyOut(scan.copy(layout, chunk.range()));
+        first = true;
+        copy = lease.connection()
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyOut(scan.copy(layout, scan.condition(chunk)));
     }
 
     @Override

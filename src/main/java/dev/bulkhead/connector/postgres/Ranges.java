@@ -2,12 +2,16 @@ package dev.bulkhead.connector.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.sql.KeyStamp;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.TableSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Cuts a large table into conditions that together match each row once: by its key, or else by its blocks. */
@@ -20,6 +24,11 @@ final class Ranges {
     /** From here on, the server reads a range of blocks without scanning the others. */
     private static final int BLOCK_RANGE_VERSION = 14;
 
+    /** What {@code quote_literal} writes. */
+    private static final String LITERAL = "(?:'(?:[^'\\\\\\x00]|'')*+'|E'(?:[^'\\\\\\x00]|''|\\\\\\\\)*+')";
+
+    private static final String DATA_EXCEPTION = "22";
+
     private Ranges() {}
 
     /** The conditions; none if the table is to be read whole. */
@@ -29,13 +38,13 @@ final class Ranges {
             return List.of();
         }
         TableSchema whole = scan.description().schema();
-        List<String> key = whole.key();
-        // Another type's operators may be off the search path, and would then not compare as its index sorts.
-        boolean comparable = !key.isEmpty() && scan.description().ordinary().containsAll(key);
-        if (comparable && (probe.fullyReadable() || scan.schema().columnNames().containsAll(key))) {
+        if (hasUsableKey(scan, probe)) {
             return between(
-                    "(" + Pg.NAMES.list(key) + ")",
-                    sampledBounds(connection, scan.relation().orElseThrow(), whole, probe, count));
+                            subject(whole),
+                            sampledBounds(connection, scan.relation().orElseThrow(), whole, probe, count))
+                    .stream()
+                    .map(range -> stamp(whole) + range)
+                    .toList();
         }
         if (!probe.fullyReadable() || connection.getMetaData().getDatabaseMajorVersion() < BLOCK_RANGE_VERSION) {
             return List.of();
@@ -47,6 +56,54 @@ final class Ranges {
                         .distinct()
                         .mapToObj(page -> "'(" + page + ",0)'::tid")
                         .toList());
+    }
+
+    /** Whether {@link #cut} could have written the text for the table's present key. */
+    static boolean isKeyRange(Connection connection, Scan scan, TableProbe probe, String text) throws SQLException {
+        if (!hasUsableKey(scan, probe)) {
+            return false;
+        }
+        TableSchema whole = scan.description().schema();
+        String bound = whole.key().stream()
+                .map(name -> LITERAL + Pattern.quote("::" + whole.require(name).nativeType()))
+                .collect(joining(", ", "\\(", "\\)"));
+        String lower = Pattern.quote(subject(whole) + " >= ") + bound;
+        String upper = Pattern.quote(subject(whole) + " < ") + bound;
+        return text.matches(Pattern.quote(stamp(whole)) + "(?:" + upper + "|" + lower + "(?: AND " + upper + ")?)")
+                && hasReadableBounds(connection, scan, text);
+    }
+
+    /** A bound may have ceased to be a value of its type, as when an enum's label was renamed. */
+    private static boolean hasReadableBounds(Connection connection, Scan scan, String range) throws SQLException {
+        Savepoint before = connection.setSavepoint();
+        try {
+            Sql.execute(connection, scan.select(List.of(), RowFormat.TEXT, range) + " LIMIT 0");
+            connection.releaseSavepoint(before);
+            return true;
+        } catch (SQLException failure) {
+            if (!PgErrors.state(failure).startsWith(DATA_EXCEPTION)) {
+                throw failure;
+            }
+            connection.rollback(before);
+            return false;
+        }
+    }
+
+    private static boolean hasUsableKey(Scan scan, TableProbe probe) {
+        List<String> key = scan.description().schema().key();
+        // Another type's operators may be off the search path, and would then not compare as its index sorts.
+        boolean comparable = !key.isEmpty() && scan.description().ordinary().containsAll(key);
+        return comparable
+                && (probe.fullyReadable() || scan.schema().columnNames().containsAll(key));
+    }
+
+    private static String subject(TableSchema table) {
+        return "(" + Pg.NAMES.list(table.key()) + ")";
+    }
+
+    private static String stamp(TableSchema table) {
+        return KeyStamp.of(
+                table.key().stream().map(table::require).map(column -> column.nativeType() + " " + column.collation()));
     }
 
     /** The server sorts the sample and later compares with the bounds, so skew and collation are its concern. */

@@ -2,15 +2,16 @@ package dev.bulkhead.connector.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Generator;
 import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.Selection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Writes the statements that read a selection. */
 record Scan(Selection selection, Optional<Relation> relation, Description description) {
@@ -20,15 +21,27 @@ record Scan(Selection selection, Optional<Relation> relation, Description descri
         String from = relation.map(Relation::from)
                 .orElseGet(
                         () -> "(\n" + selection.query().orElseThrow().replaceFirst("[;\\s]++$", "") + "\n) AS query");
-        String conditions = Stream.concat(
-                        selection.where().map(where -> "(\n" + where + "\n)").stream(), Stream.of(range))
-                .filter(condition -> !condition.isEmpty())
-                .collect(joining(" AND "));
+        String conditions = FilterSql.all(
+                selection.where().map(where -> "(\n" + where + "\n)").orElse(""), range);
         return conditions.isEmpty() ? from : from + " WHERE " + conditions;
     }
 
     TableSchema schema() {
         return description.select(selection);
+    }
+
+    /** What a row of the selection has to meet to be in the chunk; empty for nothing. */
+    String condition(Chunk chunk) {
+        if (chunk.filters().isEmpty()) {
+            return chunk.range();
+        }
+        FilterSql filters = new FilterSql(schema(), column -> PgOperand.of(column, description), true);
+        return FilterSql.all(chunk.range(), filters.of(chunk.filters()));
+    }
+
+    String highest(String column, Chunk chunk) {
+        String condition = FilterSql.all(condition(chunk), Pg.quote(column) + " IS NOT NULL");
+        return select(List.of(schema().require(column)), RowFormat.TEXT, condition) + " ORDER BY 1 DESC LIMIT 1";
     }
 
     String select(List<Column> columns, RowFormat format, String range) {
