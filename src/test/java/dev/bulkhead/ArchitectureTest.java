@@ -59,9 +59,14 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyConnectorsKnowDrivers() {
-        List.of("org.postgresql..", "org.mariadb..", "org.h2..")
-                .forEach(driver -> onlyWithin("dev.bulkhead.connector..", driver));
+    void onlyConnectorsAndStoresKnowDrivers() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.bulkhead.connector..", "dev.bulkhead.state..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.postgresql..", "org.mariadb..", "org.h2..")
+                .check(SOURCE);
     }
 
     @Test

@@ -5,11 +5,14 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.job.JobFile;
 import dev.bulkhead.job.JobHome;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StoreSpec;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 
@@ -28,6 +31,14 @@ record Call(
         return StateFolder.holdsStatus(job)
                 ? new JobHome(String.valueOf(job.getFileName()), job)
                 : JobFile.locate(job, overrides(), environment);
+    }
+
+    /** The state store of {@code JOB}, a job file or a state folder. It needs no secret but the store's own. */
+    StoreSpec store() {
+        Path job = jobFile();
+        return StateFolder.holdsStatus(job)
+                ? new StoreSpec(home().name(), job, Optional.empty(), Integer.MAX_VALUE, UnaryOperator.identity())
+                : JobFile.store(job, overrides(), environment);
     }
 
     List<String> overrides() {

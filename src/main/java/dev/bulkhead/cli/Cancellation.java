@@ -28,6 +28,11 @@ final class Cancellation {
         var unused = requestedAt.thenRun(action);
     }
 
+    /** A request from {@code bulkhead stop}, which never insists: it wants the job wound up. */
+    void ask() {
+        requestedAt.complete(System.nanoTime());
+    }
+
     void request() {
         long now = System.nanoTime();
         if (!deferred || (!requestedAt.complete(now) && now - requestedAt.join() > ECHO.toNanos())) {

@@ -26,6 +26,8 @@ final class Commands {
                 new RunCommand(),
                 new CheckCommand(),
                 new StatusCommand(),
+                new HistoryCommand(),
+                new StopCommand(),
                 new CompletionCommand(),
                 new HelpCommand());
         root.spec()

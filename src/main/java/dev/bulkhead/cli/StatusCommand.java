@@ -3,8 +3,12 @@ package dev.bulkhead.cli;
 import dev.bulkhead.job.JobHome;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
+import dev.bulkhead.state.History;
+import dev.bulkhead.state.PastRun;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StateStore;
 import dev.bulkhead.state.StatusJson;
+import dev.bulkhead.state.StoreSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +31,8 @@ final class StatusCommand implements Command {
     public int run(Call call) throws IOException {
         JobHome home = call.home();
         Terminal terminal = call.terminal();
-        Optional<JobReport> found = StateFolder.readStatus(home.stateDir(), home.name());
+        Optional<JobReport> local = StateFolder.readStatus(home.stateDir(), home.name());
+        Optional<JobReport> found = local.isPresent() ? local : lastRun(call.store());
         if (found.isEmpty()) {
             terminal.print(
                     call.wantsJson()
@@ -39,6 +44,17 @@ final class StatusCommand implements Command {
             terminal.print(describe(found.get()));
         }
         return ExitCode.OK;
+    }
+
+    /** A folder that is new, such as a fresh container's, knows nothing of what a store on a server does. */
+    private static Optional<JobReport> lastRun(StoreSpec spec) throws IOException {
+        try (StateStore store = spec.reader()) {
+            History history = new History(store);
+            List<PastRun> runs = history.runs();
+            return runs.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(history.report(spec.job(), runs.get(runs.size() - 1)));
+        }
     }
 
     private static String notStarted(JobHome home) {

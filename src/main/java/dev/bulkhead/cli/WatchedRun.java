@@ -12,6 +12,7 @@ record WatchedRun(Log log, Cancellation cancellation) {
     JobReport run(Job job) throws IOException {
         cancellation.defer();
         try (StateFolder state = StateFolder.lock(job.stateDir())) {
+            state.onStopRequest(cancellation::ask);
             JobRunner runner = new JobRunner(job, state, log);
             cancellation.onRequest(() -> {
                 log.note("Stopping. Press Ctrl-C again to quit without winding up");

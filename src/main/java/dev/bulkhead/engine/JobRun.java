@@ -62,7 +62,7 @@ public final class JobRun implements TableWork {
 
     public JobRun(Job job, StateFolder state, JobListener listener, Clock clock) {
         this.job = job;
-        this.reports = new Reports(job.name(), state, ending, clock);
+        this.reports = new Reports(job, state, ending, clock);
         this.listener = new RedactingListener(listener, job.secrets());
         this.clock = clock;
     }

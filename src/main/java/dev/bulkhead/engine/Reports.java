@@ -2,9 +2,12 @@ package dev.bulkhead.engine;
 
 import dev.bulkhead.engine.checkpoint.Ledger;
 import dev.bulkhead.engine.checkpoint.Signal;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableStatus;
+import dev.bulkhead.state.RunRecorder;
 import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
 import java.time.Clock;
@@ -14,39 +17,50 @@ import java.util.List;
 
 /** Keeps the job's state in step with one process's run. Any thread may call it. */
 final class Reports {
-    private final String job;
+    private final Job job;
     private final StateFolder state;
     private final Ending ending;
     private final Clock clock;
     private final Instant began;
     private final Ledger ledger = new Ledger();
+    private final RunRecorder recorder;
     private RunKind kind = RunKind.NEW;
     private boolean ended;
 
-    Reports(String job, StateFolder state, Ending ending, Clock clock) {
+    Reports(Job job, StateFolder state, Ending ending, Clock clock) {
         this.job = job;
         this.state = state;
         this.ending = ending;
         this.clock = clock;
         this.began = clock.instant();
+        this.recorder = new RunRecorder(state.store(job.store()), job.store().keptRuns(), began);
     }
 
     /** The process has started, and does not know its tables yet. */
     synchronized void begin() throws IOException {
-        state.writeSummary(of(List.of()));
+        JobReport report = of(List.of());
+        state.writeSummary(report);
+        Thread opener = new Thread(() -> enter(report), "bulkhead-state");
+        opener.setDaemon(true);
+        opener.start();
     }
 
     /** The tables are known. Called again for each try after a shared failure. */
     synchronized void open(RunKind opened, List<TableStatus> tables) throws IOException {
         kind = opened;
         ledger.open(tables);
-        checkpoint(List.of());
+        JobReport report = of(ledger.commit(List.of()));
+        // The tables wait for the first checkpoint, so a short run writes each of them once.
+        recorder.open(report);
+        state.writeStatus(report);
         summary(tables);
     }
 
     synchronized void checkpoint(List<Signal> signals) throws IOException {
         if (!ended) {
-            state.writeStatus(of(ledger.commit(signals)));
+            JobReport report = of(ledger.commit(signals));
+            recorder.record(report);
+            state.writeStatus(report);
         }
     }
 
@@ -57,12 +71,26 @@ final class Reports {
 
     synchronized void end(List<TableStatus> tables) throws IOException {
         ended = true;
+        try {
+            recorder.record(of(tables));
+        } catch (IOException unwritable) {
+            ending.fail(Judge.unforeseen(unwritable, job.secrets()));
+        }
         JobReport report = of(tables);
         state.writeSummary(report);
         state.writeStatus(report);
     }
 
     synchronized JobReport of(List<TableStatus> tables) {
-        return ending.report(job, kind, ended, tables, Duration.between(began, clock.instant()));
+        return ending.report(job.name(), kind, ended, tables, Duration.between(began, clock.instant()));
+    }
+
+    /** Opens the store while the job starts, so that no table waits for the disk or the server. */
+    private void enter(JobReport report) {
+        try {
+            recorder.begin(report);
+        } catch (IOException reportedLater) {
+            // The next call tries again, before any table is copied, and its failure is the job's.
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.bulkhead.job;
 
+import dev.bulkhead.state.StoreSpec;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import java.util.OptionalInt;
 public record Job(
         String name,
         Path stateDir,
+        StoreSpec store,
         OptionalInt parallelism,
         FailurePolicy failurePolicy,
         Duration lockTimeout,

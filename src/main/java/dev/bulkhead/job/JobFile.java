@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.Value;
+import dev.bulkhead.state.StoreSpec;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
@@ -47,6 +48,11 @@ public final class JobFile {
     /** Where a job keeps its state. The rest of the file is not validated. */
     public static JobHome locate(Path file, List<String> overrides, Map<String, String> environment) {
         return reader(file, overrides, environment).home();
+    }
+
+    /** The job's state store. The rest of the file is not validated. */
+    public static StoreSpec store(Path file, List<String> overrides, Map<String, String> environment) {
+        return reader(file, overrides, environment).store();
     }
 
     private static JobReader reader(Path file, List<String> overrides, Map<String, String> environment) {

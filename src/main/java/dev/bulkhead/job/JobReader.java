@@ -8,6 +8,7 @@ import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.Validator;
 import dev.bulkhead.option.Value;
 import dev.bulkhead.plugin.Connector;
+import dev.bulkhead.state.StoreSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,16 +38,17 @@ final class JobReader {
 
     /** Reads only what says where the state is, so that a job's secrets need not be at hand. */
     JobHome home() {
-        OptionRules keys = OptionRules.of(JobOptions.NAME, JobOptions.STATE_DIR);
-        Options options = peek(keys);
-        for (Option<?> option : keys.options()) {
-            if (options.isInvalid(option)) {
-                report(new Mistake(options.origin(option), option.key() + " cannot be read; bulkhead check says why"));
-            }
-        }
-        Optional<JobHome> home = JobHome.of(options, defaultName, this::report);
+        Optional<JobHome> home =
+                JobHome.of(only(OptionRules.of(JobOptions.NAME, JobOptions.STATE_DIR)), defaultName, this::report);
         stopAtMistakes();
         return home.orElseThrow();
+    }
+
+    /** Needs no secret but the store's own. */
+    StoreSpec store() {
+        Options options = only(StateOptions.RULES);
+        StateOptions.check(options, secrets, this::report);
+        return StateOptions.store(home(), options, secrets.secrets());
     }
 
     Job job(Connectors connectors) {
@@ -65,10 +67,12 @@ final class JobReader {
         Options options = new Validator(references, unavailable, this::report).read(rules, layers);
         options.find(JobOptions.TABLES).orElse(List.of()).forEach(entry -> TableOptions.check(entry, this::report));
         Optional<JobHome> home = JobHome.of(options, defaultName, this::report);
+        StateOptions.check(options, secrets, this::report);
         stopAtMistakes();
         return new Job(
                 home.orElseThrow().name(),
                 home.orElseThrow().stateDir(),
+                StateOptions.store(home.orElseThrow(), options, secrets.secrets()),
                 number(options, JobOptions.PARALLELISM),
                 options.get(JobOptions.FAILURE_POLICY),
                 options.get(JobOptions.LOCK_TIMEOUT),
@@ -84,7 +88,11 @@ final class JobReader {
     }
 
     private Options peek(OptionRules keys) {
-        return Validator.peek(references, keys, layers);
+        return Validator.peek(references, keys, layers, mistake -> {});
+    }
+
+    private Options only(OptionRules keys) {
+        return Validator.peek(references, keys, layers, this::report);
     }
 
     private Optional<Connector> connector(Options urls, String section, Connectors connectors) {

@@ -31,18 +31,21 @@ public final class Validator {
         this.mistakes = mistakes;
     }
 
-    /** Reads only the given options, and reports nothing. */
-    public static Options peek(Substitution substitution, OptionRules some, List<Value.Mapping> layers) {
+    /** Reads only the given options, and reports only their mistakes. */
+    public static Options peek(
+            Substitution substitution, OptionRules some, List<Value.Mapping> layers, Consumer<Mistake> mistakes) {
         List<Value.Mapping> relevant =
                 layers.stream().map(layer -> prune("", layer, some)).toList();
-        return new Validator(substitution, Map.of(), mistake -> {}).read(some, relevant);
+        return new Validator(substitution, Map.of(), mistakes).read(some, relevant);
     }
 
     private static Value.Mapping prune(String prefix, Value.Mapping mapping, OptionRules some) {
         List<Value.Entry> kept = new ArrayList<>();
         for (Value.Entry entry : mapping.entries()) {
             String start = prefix + entry.key() + ".";
-            if (some.options().stream().anyMatch(option -> (option.key() + ".").startsWith(start))) {
+            if (some.options().stream()
+                    .anyMatch(
+                            option -> (option.key() + ".").startsWith(start) || start.startsWith(option.key() + "."))) {
                 Value value = entry.value() instanceof Value.Mapping inner ? prune(start, inner, some) : entry.value();
                 kept.add(new Value.Entry(entry.key(), value, entry.origin()));
             }

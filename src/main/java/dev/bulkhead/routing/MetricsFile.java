@@ -1,6 +1,7 @@
 package dev.bulkhead.routing;
 
 import dev.bulkhead.job.Job;
+import dev.bulkhead.state.StateFolder;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class MetricsFile {
             text.append("# TYPE ").append(name).append(" counter\n");
             text.append(name).append(' ').append((long) counter.count()).append('\n');
         }
-        Path draft = Files.writeString(job.stateDir().resolve("metrics.prom.tmp"), text);
-        Files.move(draft, job.stateDir().resolve("metrics.prom"), StandardCopyOption.ATOMIC_MOVE);
+        Path draft = Files.writeString(job.stateDir().resolve(StateFolder.METRICS + ".next"), text);
+        Files.move(draft, job.stateDir().resolve(StateFolder.METRICS), StandardCopyOption.ATOMIC_MOVE);
     }
 }

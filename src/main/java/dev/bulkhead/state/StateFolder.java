@@ -1,6 +1,7 @@
 package dev.bulkhead.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
@@ -8,49 +9,72 @@ import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.RunKind;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.FileSystemException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** A job's own files. One process at a time holds it; any of that process's threads may write. */
 public final class StateFolder implements AutoCloseable {
 
+    public static final String METRICS = "metrics.prom";
+
+    static final String DIED =
+            "The job's process died before it finished; its tables are shown as last recorded. Run it again";
+
     private static final String SUMMARY = "summary.json";
     private static final String STATUS = "status.json";
+    private static final String DRAFT = ".next";
+    private static final Set<String> OWN = Set.of(SUMMARY, STATUS, METRICS, H2Store.FILE);
 
     private final Path folder;
     private final FolderLock lock;
     private final SummaryJson summaries = new SummaryJson();
+    private @Nullable String runner;
+    private @Nullable Thread stopWatcher;
+    private @Nullable StateStore store;
 
     private StateFolder(Path folder, FolderLock lock) {
         this.folder = folder;
         this.lock = lock;
     }
 
-    /** Creates the folder if need be, and takes it. Throws a {@link JobAlreadyRunningException} if it is taken. */
+    /** Takes the folder for a run of the job, which others then see as running. Otherwise like {@link #hold}. */
     public static StateFolder lock(Path folder) throws IOException {
+        StateFolder state = hold(folder);
+        try {
+            state.announce();
+            // From now on the last run's ending must not pass for this one's.
+            state.writeStatus(new JobReport("", RunKind.NEW, JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
+            return state;
+        } catch (IOException e) {
+            state.close();
+            throw e;
+        }
+    }
+
+    /**
+     * Takes the folder for work other than a run, and leaves the last run's status as it is. Creates the folder if
+     * need be, and throws a {@link JobAlreadyRunningException} if it is taken.
+     */
+    public static StateFolder hold(Path folder) throws IOException {
         StateFolder state;
         try {
-            if (!Files.isDirectory(folder)) {
-                Files.createDirectories(folder);
-            }
             state = new StateFolder(folder, FolderLock.acquire(folder));
         } catch (IOException e) {
-            throw unusable(folder, e);
+            throw FileErrors.unusable(folder, e);
         }
         try {
             Path status = folder.resolve(STATUS);
             if (Files.exists(status)) {
                 StatusJson.read(text(status), status);
             }
-            // From now on the last run's ending must not pass for this one's.
-            state.writeStatus(new JobReport("", RunKind.NEW, JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
             return state;
         } catch (IOException e) {
             state.close();
@@ -67,9 +91,9 @@ public final class StateFolder implements AutoCloseable {
         record Seen(String status, boolean running) {}
         Seen seen;
         try {
-            seen = FolderLock.probe(folder, running -> new Seen(text(file), running));
+            seen = FolderLock.probe(folder, runner -> new Seen(text(file), runner.isPresent()));
         } catch (IOException e) {
-            throw unusable(folder, e);
+            throw FileErrors.unusable(folder, e);
         }
         JobReport last = StatusJson.read(seen.status(), file)
                 .orElseThrow(() -> new IOException(file + " is damaged. The job's next run replaces it"));
@@ -78,9 +102,7 @@ public final class StateFolder implements AutoCloseable {
                 last.job().isEmpty() ? job : last.job(),
                 last.kind(),
                 died ? JobStatus.FAILED : last.status(),
-                died
-                        ? "The job's process died before it finished; its tables are shown as last recorded. Run it again"
-                        : last.error(),
+                died ? DIED : last.error(),
                 last.failedFast(),
                 last.tables(),
                 last.elapsed()));
@@ -102,9 +124,62 @@ public final class StateFolder implements AutoCloseable {
         replace(STATUS, Json.object(json -> StatusJson.writeFields(report, json), false), report);
     }
 
+    /** The job's store, open for writing until the folder is closed. */
+    public synchronized StateStore store(StoreSpec spec) {
+        if (store == null) {
+            store = spec.writer();
+        }
+        return store;
+    }
+
+    /** Runs the action once, on a thread of its own, when another process asks this run to stop. */
+    public synchronized void onStopRequest(Runnable action) {
+        stopWatcher = StopRequests.watch(folder, requireNonNull(runner, "the folder is not held for a run"), action);
+    }
+
+    /** Deletes the job's own files, and the folder unless something else lies there. Returns whether it is gone. */
+    public synchronized boolean erase() throws IOException {
+        try {
+            delete(name -> OWN.contains(name.endsWith(DRAFT) ? name.substring(0, name.length() - DRAFT.length()) : name)
+                    || StopRequests.isRequest(name));
+            Files.deleteIfExists(folder.resolve(FolderLock.FILE));
+        } catch (IOException e) {
+            throw FileErrors.unusable(folder, e);
+        }
+        close();
+        // A link to the folder is the user's, and this would delete it whatever the folder holds.
+        return !Files.isSymbolicLink(folder) && folder.toFile().delete();
+    }
+
     @Override
-    public void close() throws IOException {
-        lock.close();
+    public synchronized void close() throws IOException {
+        try (lock) {
+            if (stopWatcher != null) {
+                stopWatcher.interrupt();
+            }
+            if (store != null) {
+                store.close();
+            }
+        }
+    }
+
+    private void announce() throws IOException {
+        try {
+            delete(name -> StopRequests.isRequest(name) || name.equals(H2Store.DRAFT));
+            runner = lock.announce();
+        } catch (IOException e) {
+            throw FileErrors.unusable(folder, e);
+        }
+    }
+
+    private void delete(Predicate<String> chosen) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+            for (Path file : files) {
+                if (chosen.test(String.valueOf(file.getFileName())) && !Files.isDirectory(file)) {
+                    Files.deleteIfExists(file);
+                }
+            }
+        }
     }
 
     private static String text(Path file) throws IOException {
@@ -113,7 +188,7 @@ public final class StateFolder implements AutoCloseable {
 
     /** Writes through a stream, since an interrupt would close a channel and lose a canceled job's summary. */
     private void replace(String name, byte[] content, JobReport report) throws IOException {
-        Path next = folder.resolve(name + ".next");
+        Path next = folder.resolve(name + DRAFT);
         try {
             try (FileOutputStream out = new FileOutputStream(next.toFile())) {
                 out.write(content);
@@ -124,21 +199,7 @@ public final class StateFolder implements AutoCloseable {
             }
             Files.move(next, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw unusable(folder, e);
+            throw FileErrors.unusable(folder, e);
         }
-    }
-
-    private static IOException unusable(Path folder, IOException error) {
-        String reason = error.getMessage();
-        if (error instanceof AccessDeniedException) {
-            reason = "permission denied";
-        } else if (error instanceof FileAlreadyExistsException) {
-            reason = "a file has its name";
-        } else if (error instanceof FileSystemException system && system.getReason() != null) {
-            reason = system.getReason();
-        }
-        return new IOException(
-                "The state folder " + folder + " cannot be used (" + reason + "). Mend that, or set another state.dir",
-                error);
     }
 }

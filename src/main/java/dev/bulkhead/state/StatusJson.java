@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Every table's state, as {@code status.json} holds it and {@code status --json} prints it. */
@@ -31,8 +32,12 @@ public final class StatusJson {
         json.writeStringField("error", report.error());
         json.writeBooleanField("failed_fast", report.failedFast());
         json.writeNumberField("elapsed_ms", report.elapsed().toMillis());
+        writeTables(report.tables(), json);
+    }
+
+    public static void writeTables(List<TableStatus> tables, JsonGenerator json) throws IOException {
         json.writeArrayFieldStart("tables");
-        for (TableStatus table : report.tables()) {
+        for (TableStatus table : tables) {
             json.writeStartObject();
             writeTable(table, json);
             json.writeEndObject();
@@ -56,7 +61,7 @@ public final class StatusJson {
                 + ". Use the newer Bulkhead that wrote it, or another state.dir");
     }
 
-    private static void writeTable(TableStatus table, JsonGenerator json) throws IOException {
+    static void writeTable(TableStatus table, JsonGenerator json) throws IOException {
         json.writeStringField("table_path", table.table().toString());
         Json.writePath(table.table(), json);
         json.writeStringField("state", table.state().name());
@@ -85,7 +90,7 @@ public final class StatusJson {
                 Duration.ofMillis(json.get("elapsed_ms").number()));
     }
 
-    private static TableStatus readTable(Json.Tree json) {
+    static TableStatus readTable(Json.Tree json) {
         TablePath path = json.path();
         return new TableStatus(
                 path,

@@ -3,11 +3,11 @@ package dev.bulkhead.testing;
 import java.util.concurrent.Callable;
 
 /** Spares tests the checked exceptions of their set-up. */
-final class Unchecked {
+public final class Unchecked {
 
     private Unchecked() {}
 
-    static <T> T get(Callable<T> action) {
+    public static <T> T get(Callable<T> action) {
         try {
             return action.call();
         } catch (RuntimeException e) {

@@ -10,6 +10,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.End;
+import dev.bulkhead.state.StoreException;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -84,6 +85,9 @@ public final class Judge {
         if (root instanceof OutOfMemoryError) {
             return new Fault.Shared(
                     "Bulkhead ran out of memory. Raise the heap (JAVA_OPTS=-Xmx1g) or lower parallelism.");
+        }
+        if (root instanceof StoreException explained) {
+            return new Fault.Shared(String.valueOf(explained.getMessage()));
         }
         if (root instanceof IOException) {
             return new Fault.Shared(secrets.redact("The job's state could not be written: " + root
