@@ -10,8 +10,6 @@
         - onCompletion:
             steps:
               - process:
-                  ref: release
-              - process:
                   ref: summarize
               - process:
                   ref: exportMetrics
@@ -27,12 +25,30 @@
                               steps:
                                 - process:
                                     ref: warnOfSummaryTable
-        - process:
-            ref: discover
-        - process:
-            ref: copyTables
+        # A try connects, asks the sink's journal what is left, and copies that. One more follows a failure that may pass.
+        - loop:
+            doWhile: true
+            ref: hasTry
+            steps:
+              - doTry:
+                  steps:
+                    - process:
+                        ref: discover
+                    - process:
+                        ref: copyTables
+                    - doCatch:
+                        exception:
+                          - java.lang.Exception
+                        steps:
+                          - to: direct:job-failed
+                    - doFinally:
+                        steps:
+                          - process:
+                              ref: release
+              - process:
+                  ref: backOff
 
-# A shared failure, from any route: the job ends, and no table is blamed.
+# A shared failure, from any route: the try ends, and no table is blamed.
 - route:
     id: job-failed
     from:
@@ -44,7 +60,7 @@
 - route:
     id: watchdog
     from:
-      uri: timer:watchdog?period=250
+      uri: timer:watchdog?period=250&delay=250
       steps:
         - process:
             ref: sweep

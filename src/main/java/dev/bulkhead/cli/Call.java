@@ -4,11 +4,13 @@ import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.JobFile;
 import dev.bulkhead.job.JobHome;
+import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StoreSpec;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +45,19 @@ record Call(
 
     List<String> overrides() {
         return arguments.matchedOptionValue(Syntax.SET, List.of());
+    }
+
+    /** Names or globs from the command line. */
+    List<TablePattern> patterns(List<String> texts) {
+        List<TablePattern> patterns = new ArrayList<>();
+        for (String text : texts) {
+            try {
+                patterns.add(TablePattern.parse(text));
+            } catch (IllegalArgumentException e) {
+                throw mistake("A table's name or glob " + e.getMessage());
+            }
+        }
+        return patterns;
     }
 
     boolean wantsJson() {

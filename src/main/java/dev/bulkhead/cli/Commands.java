@@ -24,6 +24,7 @@ final class Commands {
                 new DemoCommand(),
                 new CopyCommand(),
                 new RunCommand(),
+                new RetryCommand(),
                 new CheckCommand(),
                 new StatusCommand(),
                 new HistoryCommand(),

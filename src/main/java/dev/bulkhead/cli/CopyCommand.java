@@ -17,6 +17,8 @@ final class CopyCommand implements Command {
                 .addPositional(Syntax.argument(1, "SINK_URL", "The database that gets the tables.")
                         .build())
                 .addOption(Syntax.set())
+                .addOption(RunCommand.tables())
+                .addOption(RunCommand.fresh())
                 .addOption(Syntax.logFormat());
     }
 
@@ -28,6 +30,6 @@ final class CopyCommand implements Command {
                 call.overrides(),
                 call.environment(),
                 Connectors.load());
-        return RunCommand.run(job, call);
+        return RunCommand.run(job, RunCommand.request(call), call);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.JobFile;
 import dev.bulkhead.model.JobReport;
@@ -47,7 +48,9 @@ final class DemoCommand implements Command {
                     shop.sinkUrl(),
                     DemoShop.OWNER);
             return judge(
-                    log, new WatchedRun(log, call.cancellation()).run(JobFile.parse(job, "demo", Connectors.load())));
+                    log,
+                    new WatchedRun(log, call.cancellation())
+                            .run(JobFile.parse(job, "demo", Connectors.load()), Request.RUN));
         } catch (SQLException e) {
             throw new IOException("The demo's databases could not be set up: " + e.getMessage(), e);
         } finally {

@@ -16,7 +16,7 @@ final class ExitCode {
     static int of(JobReport report) {
         return switch (report.status()) {
             case FINISHED -> OK;
-            case FAILED -> report.error() != null || report.failedFast() ? FAILED : TABLES_FAILED;
+            case FAILED -> report.isFinished() ? TABLES_FAILED : FAILED;
             case RUNNING, CANCELED -> FAILED;
         };
     }

@@ -1,28 +1,70 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.state.StateFolder;
+import java.io.File;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code run}: runs a job file. */
 final class RunCommand implements Command {
+    private static final String TABLES = "--tables";
+    private static final String FRESH = "--fresh";
+
     @Override
     public CommandSpec spec() {
-        return Syntax.onJob("run", "Runs a job.", "The job file.").addOption(Syntax.logFormat());
+        return Syntax.onJob("run", "Runs a job, or goes on with its unfinished run.", "The job file.")
+                .addOption(tables())
+                .addOption(fresh())
+                .addOption(Syntax.logFormat());
     }
 
     @Override
     public int run(Call call) throws IOException {
-        return run(call.job(), call);
+        Request request = request(call);
+        return run(call.job(), request, call);
     }
 
-    static int run(Job job, Call call) throws IOException {
-        JobReport report = new WatchedRun(call.log(), call.cancellation()).run(job);
+    static OptionSpec tables() {
+        return OptionSpec.builder(TABLES)
+                .paramLabel("GLOB")
+                .type(List.class)
+                .auxiliaryTypes(String.class)
+                .description("Copies only those of the job's tables that match. May be repeated.")
+                .build();
+    }
+
+    static OptionSpec fresh() {
+        return OptionSpec.builder(FRESH)
+                .description("Starts anew, instead of going on with an unfinished run.")
+                .build();
+    }
+
+    static Request request(Call call) {
+        return new Request(
+                call.arguments().hasMatchedOption(FRESH) ? Request.Mode.FRESH : Request.Mode.RUN,
+                call.patterns(call.arguments().matchedOptionValue(TABLES, List.of())),
+                Optional.empty());
+    }
+
+    static int run(Job job, Request request, Call call) throws IOException {
+        JobReport report = new WatchedRun(call.log(), call.cancellation()).run(job, request);
         if (report.status() != JobStatus.FINISHED && call.log() instanceof TextLog) {
             call.log().note("Summary: " + StateFolder.summaryFile(job.stateDir()));
+            if (call.arguments().matchedPositionalValue(0, null) instanceof File file
+                    && !report.tables().isEmpty()) {
+                call.log()
+                        .note(
+                                report.isFinished()
+                                        ? "Mend the causes, then: bulkhead retry " + file
+                                        : "To go on from here: bulkhead run " + file);
+            }
         }
         return ExitCode.of(report);
     }

@@ -1,7 +1,9 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
+import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.routing.JobRunner;
 import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
@@ -9,11 +11,11 @@ import java.io.IOException;
 /** Runs a job while its log shows the progress, and lets the user stop it. */
 record WatchedRun(Log log, Cancellation cancellation) {
 
-    JobReport run(Job job) throws IOException {
+    JobReport run(Job job, Request request) throws IOException {
         cancellation.defer();
         try (StateFolder state = StateFolder.lock(job.stateDir())) {
             state.onStopRequest(cancellation::ask);
-            JobRunner runner = new JobRunner(job, state, log);
+            JobRunner runner = new JobRunner(job, request, state, log, FailPoints.NONE);
             cancellation.onRequest(() -> {
                 log.note("Stopping. Press Ctrl-C again to quit without winding up");
                 runner.cancel();

@@ -8,22 +8,30 @@ import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Why a run is ending early. The first reason stands, except that a shared failure is always reported. */
 final class Ending {
-
-    private @Nullable String error;
+    private Fault.@Nullable Shared fault;
+    private @Nullable String givenUp;
     private boolean failedFast;
     private boolean canceled;
+    private boolean stopWanted;
+    private boolean sealed;
     private volatile boolean halted;
 
     boolean isHalted() {
         return halted;
     }
 
-    synchronized void fail(Fault.Shared fault) {
-        error = error == null ? fault.getMessage() : error;
+    synchronized boolean isBroken() {
+        return fault != null;
+    }
+
+    synchronized void fail(Fault.Shared cause) {
+        fault = fault == null ? cause : fault;
         halted = true;
     }
 
@@ -32,9 +40,42 @@ final class Ending {
         halted = true;
     }
 
-    synchronized void cancel() {
-        canceled |= !halted;
+    /** Too many tables have failed. */
+    synchronized void giveUp(String reason) {
+        givenUp = halted ? givenUp : reason;
         halted = true;
+    }
+
+    synchronized void cancel() {
+        canceled |= !halted && !sealed;
+        stopWanted = true;
+        halted = true;
+        notifyAll();
+    }
+
+    /** The shared failure, if it is all that keeps the run from going on, and may pass. */
+    synchronized Optional<Fault.Shared> passing() {
+        return Optional.ofNullable(fault)
+                .filter(shared -> shared.mayPass() && !failedFast && givenUp == null && !stopWanted);
+    }
+
+    /** Waits, and then forgets the shared failure. Returns false if the run is canceled meanwhile. */
+    synchronized boolean recover(Duration pause) throws InterruptedException {
+        long deadline = System.nanoTime() + pause.toNanos();
+        for (long left = pause.toNanos(); !stopWanted && left > 0; left = deadline - System.nanoTime()) {
+            TimeUnit.NANOSECONDS.timedWait(this, left);
+        }
+        fault = null;
+        sealed = false;
+        canceled = stopWanted;
+        halted = stopWanted;
+        return !halted;
+    }
+
+    /** How the run ends if nothing else goes wrong. From here on it is too late to cancel it. */
+    synchronized JobReport seal(String job, List<TableStatus> tables) {
+        sealed = true;
+        return report(job, RunKind.NEW, true, tables, Duration.ZERO);
     }
 
     synchronized JobReport report(String job, RunKind kind, boolean ended, List<TableStatus> tables, Duration elapsed) {
@@ -42,11 +83,12 @@ final class Ending {
         JobStatus status;
         if (!ended) {
             status = JobStatus.RUNNING;
-        } else if (canceled && error == null && !whole) {
+        } else if (canceled && fault == null) {
             status = JobStatus.CANCELED;
         } else {
-            status = error == null && (whole || tables.isEmpty()) ? JobStatus.FINISHED : JobStatus.FAILED;
+            status = fault == null && (whole || tables.isEmpty()) ? JobStatus.FINISHED : JobStatus.FAILED;
         }
-        return new JobReport(job, kind, status, error, failedFast, tables, elapsed);
+        return new JobReport(
+                job, kind, status, fault == null ? givenUp : fault.getMessage(), failedFast, tables, elapsed);
     }
 }

@@ -6,6 +6,9 @@ import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.fault.Tries;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.engine.resume.Lineup;
+import dev.bulkhead.engine.resume.Request;
+import dev.bulkhead.engine.resume.Resumption;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
@@ -27,10 +30,11 @@ public final class JobCheck {
 
     public static Prediction predict(Job job, JobListener listener) {
         JobListener redacting = new RedactingListener(listener, job.secrets());
-        try (Plan plan = Plan.of(job, redacting, Clock.systemUTC())) {
+        Resumption resumption = new Resumption(job, Request.RUN, Optional.empty(), redacting, Clock.systemUTC());
+        try (Plan plan = Plan.of(job, redacting, Clock.systemUTC(), resumption)) {
             List<TableFailure> failures = new ArrayList<>(plan.ruledOut());
-            for (PlannedTable table : plan.tables()) {
-                tryOut(plan, table, redacting).ifPresent(failures::add);
+            for (Lineup.Starter starter : resumption.lineUp(plan).starters()) {
+                tryOut(plan, starter.table(), redacting).ifPresent(failures::add);
             }
             failures.sort(Comparator.comparing(TableFailure::table));
             List<TablePath> paths =

@@ -1,189 +1,157 @@
 package dev.bulkhead.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.checkpoint.Signal;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
-import dev.bulkhead.engine.fault.Side;
-import dev.bulkhead.engine.plan.Plan;
-import dev.bulkhead.engine.schedule.Lane;
-import dev.bulkhead.engine.schedule.Scheduler;
-import dev.bulkhead.engine.table.Copier;
+import dev.bulkhead.engine.resume.Request;
+import dev.bulkhead.engine.resume.Resumption;
+import dev.bulkhead.engine.resume.Tenure;
 import dev.bulkhead.engine.table.Outcome;
 import dev.bulkhead.engine.table.Routes;
 import dev.bulkhead.engine.table.TableWork;
-import dev.bulkhead.engine.table.Tables;
 import dev.bulkhead.engine.table.Unit;
-import dev.bulkhead.engine.table.Watchdog;
-import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
-import dev.bulkhead.model.RunKind;
-import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableStatus;
-import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicBoolean;
 
-/** One run of a batch job. Its methods are the steps that the routes call, and know nothing of Camel. */
+/** One process's work on a batch job. Its methods are the steps that the routes call, and know nothing of Camel. */
 public final class JobRun implements TableWork {
-
-    /** How long a halted job waits for its workers, should a connection neither answer nor fail. */
-    private static final Duration GRACE = Duration.ofSeconds(20);
-
-    private static final Duration GLANCE = Duration.ofMillis(100);
-
-    private record Running(Plan plan, Scheduler scheduler, Tables tables, Watchdog watchdog, Copier copier) {}
-
     private final Job job;
-    private final Reports reports;
+    private final Request request;
     private final JobListener listener;
     private final Clock clock;
-
+    private final Instant began;
     private final Ending ending = new Ending();
+    private final Reports reports;
+    private final Tenure tenure;
+    private final Retries retries;
+    private final AtomicBoolean timedOut = new AtomicBoolean();
+    private volatile Optional<Planning> planning = Optional.empty();
+    private volatile Optional<Try> current = Optional.empty();
+    private boolean unreleased;
 
-    private final CompletableFuture<Plan> planning = new CompletableFuture<>();
-    private volatile @Nullable Running running;
-
-    public JobRun(Job job, StateFolder state, JobListener listener, Clock clock) {
+    public JobRun(
+            Job job, Request request, StateFolder state, JobListener listener, FailPoints failPoints, Clock clock) {
         this.job = job;
-        this.reports = new Reports(job, state, ending, clock);
+        this.request = request;
         this.listener = new RedactingListener(listener, job.secrets());
         this.clock = clock;
+        this.began = clock.instant();
+        this.reports = new Reports(job, state, ending, clock);
+        this.tenure = new Tenure(job, failPoints);
+        this.retries = new Retries(job.limits());
     }
 
     /** Marks the job as running, and lets the databases read their catalogs while the caller sets the routes up. */
     public void begin() throws IOException {
-        CompletableFuture<Plan> unused = planning.completeAsync(() -> Plan.of(job, listener, clock), task -> {
-            Thread planner = new Thread(task, "bulkhead-planner");
-            planner.setDaemon(true);
-            planner.start();
-        });
+        plan();
         reports.begin();
+    }
+
+    private void plan() {
+        planning = Optional.of(
+                new Planning(job, new Resumption(job, request, Optional.of(tenure), listener, clock), listener, clock));
+    }
+
+    /** Whether a try is due. */
+    public boolean hasTry() {
+        return planning.isPresent();
     }
 
     /** Waits for the plan, and reports the tables that it has ruled out. */
     public void discover(Routes routes, Checkpoints checkpoints)
             throws Fault.Shared, IOException, InterruptedException {
-        Plan plan = awaitPlan();
-        if (plan == null) {
-            return;
+        Planning due = planning.orElseThrow();
+        planning = Optional.empty();
+        Optional<Planning.Ready> ready = due.await(ending::isHalted);
+        if (ready.isPresent()) {
+            Try next = new Try(job, ready.get(), ending, reports, listener, routes, checkpoints);
+            current = Optional.of(next);
+            unreleased = true;
+            next.open();
         }
-        Scheduler scheduler = new Scheduler(plan.workers(), this::fail);
-        Copier copier = new Copier(job, plan, checkpoints, ending::isHalted);
-        Watchdog watchdog = new Watchdog(copier, scheduler, job.checkpointTimeout(), this::writeOff);
-        Tables tables = new Tables(plan, scheduler, routes, checkpoints, listener, ending::isHalted);
-        running = new Running(plan, scheduler, tables, watchdog, copier);
-        listener.started(plan.size(), plan.workers());
-
-        plan.ruledOut().forEach(this::announce);
-        reports.open(RunKind.NEW, tables.statuses());
     }
 
-    /** Returns null if the job is stopped while a server keeps it waiting. */
-    private @Nullable Plan awaitPlan() throws InterruptedException {
-        while (!ending.isHalted()) {
-            try {
-                return planning.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS);
-            } catch (TimeoutException notYet) {
-                // Time to look at the ending again.
-            } catch (ExecutionException failed) {
-                throw Judge.unforeseen(Objects.requireNonNullElse(failed.getCause(), failed), job.secrets());
-            }
-        }
-        CompletableFuture<Void> unused = planning.thenAccept(Plan::close);
-        return null;
-    }
-
-    /** Returns when every table has ended. */
     public void copyTables() throws Fault.Shared, InterruptedException {
-        if (ending.isHalted()) {
-            return;
+        if (unreleased) {
+            current.orElseThrow().copyTables();
         }
-        Running run = running();
-        Side.sink(job).run(run.plan().sink()::begin);
-        run.tables().start();
-        run.scheduler().start();
-        boolean done = false;
-        while (!done && !ending.isHalted()) {
-            done = run.tables().awaitEnd(GLANCE);
+    }
+
+    public void release() {
+        try {
+            if (unreleased) {
+                unreleased = false;
+                current.orElseThrow().release();
+            }
+        } catch (IOException | RuntimeException | Error unfinished) {
+            fail(unfinished);
         }
-        if (!done) {
-            run.tables().abandonAll();
-            if (!run.tables().awaitEnd(GRACE)) {
-                listener.warn(
-                        "Some connections did not answer when the job ended. The servers undo their unfinished work.");
+    }
+
+    /** After a shared failure that may pass, pauses and makes another try due. */
+    public void backOff() throws InterruptedException {
+        Optional<Fault.Shared> fault =
+                ending.passing().filter(any -> current.map(Try::isResumable).orElse(true));
+        Optional<Duration> pause = fault.flatMap(
+                any -> retries.pauseAfter(current.map(Try::reached).orElse(0L)));
+        if (pause.isPresent()) {
+            listener.warn(fault.orElseThrow().getMessage() + " Trying again in " + Judge.spell(pause.get()) + " ("
+                    + retries.count() + ").");
+            if (ending.recover(pause.get())) {
+                plan();
             }
         }
     }
 
     @Override
     public Outcome copy(Unit unit) throws Fault {
-        try {
-            return running().copier().run(unit);
-        } catch (Fault.Transient passing) {
-            running().scheduler().expectRetry();
-            throw passing;
-        }
+        return tryOf(unit).map(own -> own.copy(unit)).orElseGet(Outcome.Abandoned::new);
     }
 
     @Override
     public void advance(Unit unit, Outcome outcome) {
-        running().tables().advance(unit, outcome);
+        tryOf(unit).ifPresent(own -> own.advance(unit, outcome));
     }
 
     @Override
     public boolean quarantine(Unit unit, Fault.OfTable fault) throws IOException {
-        Optional<TableFailure> first = running().tables().quarantine(unit.table(), fault.failure());
-        if (first.isPresent()) {
-            announce(first.get());
-            reports.summary(statuses());
-        }
-        return first.isPresent();
-    }
-
-    private void announce(TableFailure failure) {
-        listener.tableFailed(failure);
-        if (job.failurePolicy() == FailurePolicy.FAIL_FAST) {
-            ending.failFast();
-        }
+        Optional<Try> own = tryOf(unit);
+        return own.isPresent() && own.get().quarantine(unit, fault);
     }
 
     @Override
     public void redeliver(Runnable delivery) {
-        running().scheduler().submit(Lane.RETRY, delivery);
+        current.orElseThrow().redeliver(delivery);
     }
 
+    /** Nothing for a unit whose worker was given up on in an earlier try. */
+    private Optional<Try> tryOf(Unit unit) {
+        return current.filter(latest -> latest.tables().all().contains(unit.table()));
+    }
+
+    /** Called a few times a second. */
     public void sweep() {
-        Optional.ofNullable(running).ifPresent(run -> run.watchdog().sweep());
-    }
-
-    private void writeOff(Unit unit, Fault fault) {
-        try {
-            if (fault instanceof Fault.OfTable own) {
-                quarantine(unit, own);
-            } else {
-                fail(fault);
-            }
-        } catch (IOException unwritable) {
-            fail(unwritable);
+        current.ifPresent(Try::sweep);
+        Optional<Duration> passed =
+                job.limits().timeout().filter(limit -> clock.instant().isAfter(began.plus(limit)));
+        if (passed.isPresent() && !timedOut.getAndSet(true)) {
+            listener.warn("Stopping, because job.timeout (" + Judge.spell(passed.get()) + ") has passed.");
+            cancel();
         }
-        running().tables().writeOff(unit.table());
     }
 
     /** Records a completed checkpoint. */
@@ -191,27 +159,13 @@ public final class JobRun implements TableWork {
         reports.checkpoint(checkpoint);
     }
 
-    /** Ends the job with a shared failure. */
+    /** Ends the try with a shared failure. */
     public void fail(Throwable error) {
         ending.fail(Judge.unforeseen(error, job.secrets()));
     }
 
     public void cancel() {
         ending.cancel();
-    }
-
-    /** Lets go of the source, and has the sink restore and add its foreign keys, however the run went. */
-    public void release() {
-        Running run = running;
-        if (run != null) {
-            run.scheduler().close();
-            run.plan().source().close();
-            try (Sink sink = run.plan().sink()) {
-                Side.sink(job).run(sink::finish);
-            } catch (Fault.Shared unfinished) {
-                fail(unfinished);
-            }
-        }
     }
 
     /** Writes the final summary and status. */
@@ -224,12 +178,23 @@ public final class JobRun implements TableWork {
         return report();
     }
 
+    /** The process is about to tell its user how the run ended. */
+    public void announce() {
+        try {
+            if (report().isFinished()) {
+                tenure.announced();
+            }
+        } catch (IOException unwritable) {
+            fail(unwritable);
+        }
+    }
+
     public JobReport report() {
         return reports.of(statuses());
     }
 
     public Progress progress() {
-        return Optional.ofNullable(running).map(run -> run.tables().progress()).orElse(new Progress(0, 0, 0, 0, 0));
+        return current.map(latest -> latest.tables().progress()).orElse(new Progress(0, 0, 0, 0, 0));
     }
 
     public Warnings warnings() {
@@ -237,10 +202,6 @@ public final class JobRun implements TableWork {
     }
 
     private List<TableStatus> statuses() {
-        return Optional.ofNullable(running).map(run -> run.tables().statuses()).orElse(List.of());
-    }
-
-    private Running running() {
-        return requireNonNull(running, "the tables are not known yet");
+        return current.map(latest -> latest.tables().statuses()).orElse(List.of());
     }
 }

@@ -18,6 +18,7 @@ public record Job(
         StoreSpec store,
         OptionalInt parallelism,
         FailurePolicy failurePolicy,
+        RunLimits limits,
         Duration lockTimeout,
         Duration checkpointInterval,
         Duration checkpointTimeout,

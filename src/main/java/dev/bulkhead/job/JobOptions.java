@@ -97,6 +97,7 @@ public final class JobOptions {
                     CHECKPOINT_INTERVAL,
                     CHECKPOINT_TIMEOUT)
             .with(new Rule.Exceeds<>(CHECKPOINT_TIMEOUT, CHECKPOINT_INTERVAL))
+            .and(RunLimits.RULES)
             .and(StateOptions.RULES)
             .and(LoginOptions.END.under(SOURCE))
             .and(OptionRules.of(TABLES, EXCLUDE, CHUNK_SIZE))

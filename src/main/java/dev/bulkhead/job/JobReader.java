@@ -75,6 +75,7 @@ final class JobReader {
                 StateOptions.store(home.orElseThrow(), options, secrets.secrets()),
                 number(options, JobOptions.PARALLELISM),
                 options.get(JobOptions.FAILURE_POLICY),
+                RunLimits.of(options),
                 options.get(JobOptions.LOCK_TIMEOUT),
                 options.get(JobOptions.CHECKPOINT_INTERVAL),
                 options.get(JobOptions.CHECKPOINT_TIMEOUT),

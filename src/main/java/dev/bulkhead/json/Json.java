@@ -12,6 +12,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,14 @@ public final class Json {
     public static void writePath(TablePath path, JsonGenerator json) throws IOException {
         json.writeStringField("schema", path.schema());
         json.writeStringField("table", path.table());
+    }
+
+    public static void writeTexts(String name, Collection<String> texts, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (String text : texts) {
+            json.writeString(text);
+        }
+        json.writeEndArray();
     }
 
     public static byte[] object(Fields fields, boolean indented) {
@@ -94,6 +103,14 @@ public final class Json {
 
         public Optional<Tree> find(String name) {
             return Optional.ofNullable(fields.get(name));
+        }
+
+        public boolean isTrue() {
+            return text.equals("true");
+        }
+
+        public List<String> texts() {
+            return items.stream().map(Tree::text).toList();
         }
 
         public long number() {

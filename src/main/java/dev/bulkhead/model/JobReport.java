@@ -28,6 +28,15 @@ public record JobReport(
         return tables.stream().mapToLong(TableStatus::deadLetters).sum();
     }
 
+    /** Whether it ended with every table copied, or failed alone. Anything else is resumed by the next run. */
+    public boolean isFinished() {
+        return status == JobStatus.FINISHED
+                || (status == JobStatus.FAILED
+                        && error == null
+                        && !failedFast
+                        && count(TableState.DONE) + count(TableState.QUARANTINED) == tables.size());
+    }
+
     public long count(TableState state) {
         return tables.stream().filter(table -> table.state() == state).count();
     }

@@ -8,6 +8,12 @@ public enum Scope {
     TRANSIENT,
     /** The table cannot be copied until someone acts. */
     TABLE,
-    /** No table can be copied, and none is to blame. */
-    SHARED
+    /** No table can be copied, and none is to blame. It may pass: a server that is down, read-only or full. */
+    SHARED,
+    /** The same, but waiting will not help: a refused login, another process that has taken the job over. */
+    FATAL;
+
+    public boolean isShared() {
+        return this == SHARED || this == FATAL;
+    }
 }

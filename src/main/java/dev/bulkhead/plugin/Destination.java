@@ -21,7 +21,8 @@ public record Destination(
         Optional<DataSaveMode> dataSaveMode,
         Optional<String> customSql,
         boolean lowerCase,
-        TypeOverrides types) {
+        TypeOverrides types,
+        Past past) {
 
     /** A source's name of a column, index or constraint, as the target should have it. */
     public String rename(String name) {
@@ -30,6 +31,22 @@ public record Destination(
 
     public Destination withoutCustomSql() {
         return new Destination(
-                source, target, merged, schemaSaveMode, dataSaveMode, Optional.empty(), lowerCase, types);
+                source, target, merged, schemaSaveMode, dataSaveMode, Optional.empty(), lowerCase, types, past);
+    }
+
+    public Destination after(Past earlier) {
+        return new Destination(
+                source, target, merged, schemaSaveMode, dataSaveMode, customSql, lowerCase, types, earlier);
+    }
+
+    public Destination withModes(SchemaSaveMode schemaMode, Optional<DataSaveMode> dataMode) {
+        return new Destination(source, target, merged, schemaMode, dataMode, customSql, lowerCase, types, past);
+    }
+
+    /** Whether loading leaves none of the target's old rows. */
+    public boolean replacesRows() {
+        return !merged
+                && (schemaSaveMode == SchemaSaveMode.RECREATE_SCHEMA
+                        || dataSaveMode.equals(Optional.of(DataSaveMode.DROP_DATA)));
     }
 }

@@ -18,10 +18,16 @@ public interface End extends AutoCloseable {
      *
      * @param instance equal for two ends that draw on one server's connections
      * @param identities a source and a sink that share one of these see the same tables under the same paths
+     * @param lineage what outlasts a restart: two sources that share one of these are taken for the same database
      * @param database the value of <code>${database_name}</code>; empty where a table's schema is its database
      * @param defaultSchema where a name without a schema lies
      * @param freeConnections how many connections this user may still open
      */
     record Server(
-            String instance, Set<String> identities, String database, String defaultSchema, int freeConnections) {}
+            String instance,
+            Set<String> identities,
+            Set<String> lineage,
+            String database,
+            String defaultSchema,
+            int freeConnections) {}
 }

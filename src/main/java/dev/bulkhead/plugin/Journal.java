@@ -1,12 +1,16 @@
 package dev.bulkhead.plugin;
 
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * What a sink remembers of one job. Notes can commit together with rows, so the sink alone can say what has arrived.
  * Only the process that claimed it last can change it, or commit rows. Any thread may call it, but for {@link #claim}.
  */
 public interface Journal {
+    /** The kind of the one note that a claim leaves. */
+    String CLAIM = "sinkfence";
+
     /** False if there is none, and {@link #claim} has not made one or may not. It then reads as empty and takes no edits. */
     boolean isKept();
 
@@ -19,8 +23,10 @@ public interface Journal {
     /**
      * Ends the sessions of the job's earlier process, and fences it off. When this returns, no commit of that process is
      * under way or can follow.
+     *
+     * @return the fencing token, which grows with every claim
      */
-    void claim(Claim claim) throws Exception;
+    long claim(Claim claim) throws Exception;
 
     /** Commits the edit by itself. */
     void write(Step step, Edit edit) throws Exception;
@@ -32,7 +38,7 @@ public interface Journal {
      * One process's wish to hold the journal.
      *
      * @param owner unique to the process
-     * @param renewed whether the process has held the journal before. It then fails, for good, if another has taken over
+     * @param held the token, if the process has held the journal before. It then fails, for good, if another has taken over
      */
-    record Claim(String owner, boolean renewed, FailPoints failPoints) {}
+    record Claim(String owner, OptionalLong held, FailPoints failPoints) {}
 }

@@ -35,6 +35,12 @@ public record Note(Key key, String body) {
 
     /** The notes of one kind, perhaps only those of one subject or one key. */
     public record Span(String kind, Optional<String> subject, OptionalLong number) {
+        public boolean contains(Key key) {
+            return kind.equals(key.kind())
+                    && subject.orElse(key.subject()).equals(key.subject())
+                    && number.orElse(key.number()) == key.number();
+        }
+
         public static Span all(String kind) {
             return new Span(kind, Optional.empty(), OptionalLong.empty());
         }

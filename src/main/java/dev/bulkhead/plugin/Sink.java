@@ -3,21 +3,57 @@ package dev.bulkhead.plugin;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
-/** A system to write tables to. Workers call {@link #match} at the same time; one thread calls the rest. */
+/** A system to write tables to. Workers call {@link #match} and {@link #resume} at the same time; one thread calls the rest. */
 public interface Sink extends End {
-
     /** The name under which the system would store this one: shortened if too long, folded if it is case-blind. */
     TablePath fit(TablePath wanted);
+
+    /**
+     * Finds the job's journal, and changes nothing. Called at most once, before {@link #inspect}.
+     *
+     * @param schemas the targets' schemas, where a new journal may go
+     */
+    Journal journal(String job, List<String> schemas) throws Exception;
+
+    /** Drops what earlier processes' unfinished loads have set aside, except for these source tables. Needs the claim. */
+    void sweep(Set<TablePath> spared) throws Exception;
 
     /** Looks all targets up in a few queries, and warns of what loading them will involve. Changes nothing. */
     void inspect(List<Destination> destinations) throws Exception;
 
-    /** Puts right what a crashed run left. Called before a run writes anything. */
-    void begin() throws Exception;
+    /** Whether the target is there, with some row if one is expected. If it cannot be read just now, it is taken to. */
+    boolean holds(Destination destination, boolean rows) throws Exception;
+
+    /**
+     * Puts right what a crashed run left, and does what a run does once. Called before a process writes any row.
+     *
+     * @param underWay whether rows of this run are in the sink already
+     */
+    void begin(String run, boolean underWay) throws Exception;
+
+    /**
+     * Counts a table that an earlier process completed among those that have arrived.
+     *
+     * @param interrupted whether that process may have died before the steps that follow the rows
+     */
+    void recall(TableSchema table, Destination destination, Footprint footprint, boolean interrupted) throws Exception;
 
     /** Matches a table's columns to its target's, or to the types that a new target gets. Changes nothing. */
     TargetTable match(TableSchema table, Destination destination) throws Exception;
+
+    /**
+     * The same for a load that was prepared before, and has committed rows; nothing if they are gone.
+     *
+     * @param filled whether all rows are in, so that its completion may have begun
+     */
+    Optional<TargetTable> resume(TableSchema table, Destination destination, Footprint footprint, boolean filled)
+            throws Exception;
+
+    /** Drops what an unfinished load of the source table has set aside. Called when none of its writers is open. */
+    void discard(TablePath source) throws Exception;
 
     /**
      * Restores what was lifted for loading, and adds the foreign keys between the tables that arrived. Called however

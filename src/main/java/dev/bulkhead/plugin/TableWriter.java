@@ -19,11 +19,23 @@ public interface TableWriter extends AutoCloseable {
     /** Stores every value of the batch unchanged, or fails. The batch is the caller's again afterwards. */
     void write(Batch batch) throws Exception;
 
-    /** Makes the table ready for use: in its place, with keys, indexes, sequences and statistics. */
+    /** Changes the journal as a part of this transaction. */
+    void record(Edit edit) throws Exception;
+
+    /**
+     * Makes the table ready for use: in its place, with keys, indexes, sequences and statistics.
+     *
+     * @throws TableChangedException if an earlier completion was interrupted, and the table has to start again
+     */
     void complete() throws Exception;
 
-    /** Returns once the work is durable. */
-    void commit() throws Exception;
+    /**
+     * Makes the work and the edit durable together, or neither; the writer's last call before it is closed. If the answer
+     * is lost, the edit's first note tells what happened, so it must not have been in the journal before.
+     *
+     * @throws UnknownCommitException in the one case in which a failure does not mean that nothing was committed
+     */
+    void commit(Step step, Edit edit) throws Exception;
 
     /** Makes the call in progress fail soon. */
     void cancel();

@@ -5,7 +5,6 @@ package dev.bulkhead.plugin;
  * that prepares and commits, then many at once that write and commit, then one that completes and commits.
  */
 public interface TargetTable {
-
     /** Whether several writers may fill it at once. */
     boolean acceptsChunks();
 
@@ -15,9 +14,12 @@ public interface TargetTable {
     /** Takes a connection and starts a transaction. */
     TableWriter open() throws Exception;
 
+    /** Known once the table is prepared. */
+    Footprint footprint();
+
+    /** Whether a rollback undoes its completion. If not, the rows are committed and recorded first. Known once prepared. */
+    boolean completesAtomically();
+
     /** Whether rows of an unfinished load may stay in the target itself, rather than being undone or set aside. */
     boolean isPartial();
-
-    /** Removes what an unfinished load has set aside. Called when none of its writers is open. */
-    void discard() throws Exception;
 }

@@ -30,6 +30,8 @@ final class JobBeans {
         CheckpointSteps.bind(beans, checkpoints, run::commit);
         SummaryTableSteps.bind(beans, job, run::report, run.warnings());
 
+        beans.condition("hasTry", exchange -> run.hasTry());
+        beans.step("backOff", exchange -> run.backOff());
         beans.step("discover", exchange -> run.discover(routes, checkpoints));
         beans.step("copyTables", exchange -> run.copyTables());
         beans.step("sweep", exchange -> run.sweep());

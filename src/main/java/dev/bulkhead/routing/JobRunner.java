@@ -3,8 +3,10 @@ package dev.bulkhead.routing;
 import dev.bulkhead.engine.JobRun;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.event.Progress;
+import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
+import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.state.StateFolder;
 import java.time.Clock;
 import java.util.List;
@@ -19,9 +21,9 @@ public final class JobRunner {
     private final Job job;
     private final JobRun run;
 
-    public JobRunner(Job job, StateFolder state, JobListener listener) {
+    public JobRunner(Job job, Request request, StateFolder state, JobListener listener, FailPoints failPoints) {
         this.job = job;
-        this.run = new JobRun(job, state, listener, Clock.systemUTC());
+        this.run = new JobRun(job, request, state, listener, failPoints, Clock.systemUTC());
     }
 
     /** Returns when the job has ended, however that went; a shared failure is in the report. */
@@ -44,6 +46,7 @@ public final class JobRunner {
         } finally {
             main.stop();
         }
+        run.announce();
         return run.report();
     }
 

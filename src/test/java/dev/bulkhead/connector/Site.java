@@ -1,5 +1,6 @@
 package dev.bulkhead.connector;
 
+import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -49,9 +50,14 @@ record Site(Product product, TestDatabase database) {
         }
     }
 
+    /** All but the journal. */
     List<String> tables() {
         return list(
-                "TABLE_NAME", (catalog, name, schema) -> catalog.getTables(name, schema, "%", new String[] {"TABLE"}));
+                        "TABLE_NAME",
+                        (catalog, name, schema) -> catalog.getTables(name, schema, "%", new String[] {"TABLE"}))
+                .stream()
+                .filter(table -> !table.equals(JournalDialect.TABLE))
+                .toList();
     }
 
     List<String> columns(String table) {

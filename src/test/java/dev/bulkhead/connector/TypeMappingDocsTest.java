@@ -11,10 +11,13 @@ import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Past;
 import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Selection;
 import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TypeOverrides;
@@ -123,14 +126,15 @@ class TypeMappingDocsTest {
                     Optional.empty(),
                     Optional.empty(),
                     false,
-                    TypeOverrides.NONE);
+                    TypeOverrides.NONE,
+                    Past.NONE);
             sink.inspect(List.of(destination));
-            sink.begin();
+
             try (TableWriter writer = sink.match(TableSchema.of(path, "foreign", columns), destination)
                     .open()) {
                 writer.prepare(false);
                 writer.complete();
-                writer.commit();
+                writer.commit(Step.ARRIVE, Edit.NONE);
             }
         }
     }

@@ -129,7 +129,6 @@ class JobFileTest {
             summary.table: runs => allowed only when summary.url is set
             summary: {url: "jdbc:h2:mem:", table: "a;b"} => letters, digits and underscores
             summary.url: jdbc:db2://h/d => put its JDBC driver's jar into plugins/
-            job.retry.times: 3 => unknown key job.retry.times
             """)
     void oneFaultIsOneMistakeThatNamesTheRemedy(String line, String expected) {
         String yaml = ENDS + (line.startsWith("{") ? "<<: " : "") + line;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.camel.support.PluginHelper;
@@ -18,20 +19,24 @@ class JobRouteTest extends CamelTestSupport {
 
     @ParameterizedTest
     @CsvSource({
-        "none, discover copyTables release summarize exportMetrics",
-        "discover, discover fail release summarize exportMetrics",
-        "copyTables, discover copyTables fail release summarize exportMetrics"
+        "none, 1, discover copyTables release backOff summarize exportMetrics",
+        "discover, 1, discover fail release backOff summarize exportMetrics",
+        "copyTables, 1, discover copyTables fail release backOff summarize exportMetrics",
+        "discover, 2, discover fail release backOff discover fail release backOff summarize exportMetrics",
+        "backOff, 2, discover copyTables release backOff fail summarize exportMetrics"
     })
-    void theSummaryIsWrittenHoweverTheJobEnds(String failing, String expected) throws Exception {
+    void theSummaryIsWrittenHoweverTheJobEnds(String failing, int tries, String expected) throws Exception {
         Beans beans = new Beans(context.getRegistry()::bind);
-        for (String name : List.of("discover", "copyTables", "fail", "release", "summarize", "exportMetrics")) {
+        for (String name :
+                List.of("discover", "copyTables", "fail", "release", "backOff", "summarize", "exportMetrics")) {
             beans.step(name, exchange -> {
                 steps.add(name);
                 if (name.equals(failing)) {
-                    throw new Fault.Shared("the source is gone");
+                    throw Fault.Shared.passing("the source is gone");
                 }
             });
         }
+        beans.condition("hasTry", exchange -> Collections.frequency(steps, "discover") < tries);
         beans.step("sweep", exchange -> {});
         SummaryTableSteps.bind(
                 beans, TestJob.between(TestDatabase.h2(), TestDatabase.h2()).job(), null, null);

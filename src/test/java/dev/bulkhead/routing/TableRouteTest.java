@@ -5,14 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.plan.PlannedTable;
 import dev.bulkhead.engine.table.Outcome;
+import dev.bulkhead.engine.table.Piece;
 import dev.bulkhead.engine.table.TableRun;
 import dev.bulkhead.engine.table.TableWork;
 import dev.bulkhead.engine.table.Unit;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Past;
 import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.TypeOverrides;
 import java.time.Instant;
@@ -76,17 +77,20 @@ class TableRouteTest extends RouteCase implements TableWork {
 
     private static TableRun table(String name) {
         TablePath path = new TablePath("public", name);
-        return new TableRun(new PlannedTable(
-                null,
-                new Destination(
-                        path,
-                        path,
-                        false,
-                        SchemaSaveMode.IGNORE,
-                        Optional.empty(),
-                        Optional.empty(),
-                        false,
-                        TypeOverrides.NONE)));
+        return new TableRun(
+                new PlannedTable(
+                        null,
+                        new Destination(
+                                path,
+                                path,
+                                false,
+                                SchemaSaveMode.IGNORE,
+                                Optional.empty(),
+                                Optional.empty(),
+                                false,
+                                TypeOverrides.NONE,
+                                Past.NONE)),
+                null);
     }
 
     private Fault ownFault() {
@@ -104,7 +108,7 @@ class TableRouteTest extends RouteCase implements TableWork {
 
     private AtomicBoolean send(TableRun table) {
         AtomicBoolean through = new AtomicBoolean();
-        routes.send(Unit.of(table, Unit.Step.CHUNK, Chunk.WHOLE), () -> through.set(true));
+        routes.send(Unit.of(table, Unit.Step.CHUNK, Piece.WHOLE), () -> through.set(true));
         return through;
     }
 
@@ -165,7 +169,7 @@ class TableRouteTest extends RouteCase implements TableWork {
 
     @Test
     void aSharedFaultGoesToTheJobAndBlamesNoTable() {
-        script.add(new Fault.Shared("the sink is gone"));
+        script.add(Fault.Shared.lasting("the sink is gone"));
         send(orders);
         send(orders);
         assertThat(sharedFailures).extracting(Throwable::getMessage).containsExactly("the sink is gone");

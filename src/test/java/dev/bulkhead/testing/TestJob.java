@@ -6,13 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.engine.JobCheck;
 import dev.bulkhead.engine.Prediction;
 import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.routing.JobRunner;
 import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A job between two test databases, run in this process. Failing tables do not stop it unless the test says so. */
 public final class TestJob {
@@ -34,10 +38,15 @@ public final class TestJob {
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final List<TableFailure> announced = new CopyOnWriteArrayList<>();
+    private final TestDatabase source;
+    private final TestDatabase sink;
     private final Path stateDir;
     private volatile JobRunner runner;
+    private FailPoints failPoints = FailPoints.NONE;
 
     private TestJob(TestDatabase source, TestDatabase sink) {
+        this.source = source;
+        this.sink = sink;
         try {
             stateDir = Files.createTempDirectory(Files.createDirectories(Path.of("target", "jobs")), "job");
         } catch (IOException unwritable) {
@@ -46,6 +55,7 @@ public final class TestJob {
         text("state.dir", stateDir.toString());
         text("source.url", source.url()).text("source.user", source.user());
         text("sink.url", sink.url()).text("sink.user", sink.user());
+        set("job.retry.times", "0");
         set("multi_table.failure_policy", "CONTINUE_OTHER_TABLES");
     }
 
@@ -77,9 +87,29 @@ public final class TestJob {
 
     /** Runs the job to its end, whatever that is. */
     public JobReport run() {
+        return run(Request.Mode.RUN);
+    }
+
+    public TestJob failingAt(FailPoints points) {
+        failPoints = points;
+        return this;
+    }
+
+    /** The same job as another machine would run it, with a state folder of its own. */
+    public TestJob elsewhere() {
+        TestJob other = new TestJob(source, sink);
+        other.settings.putAll(settings);
+        return other.text("state.dir", other.stateDir.toString());
+    }
+
+    public JobReport run(Request.Mode mode, String... tables) {
         Job job = job();
+        Request request = new Request(
+                mode,
+                Stream.of(tables).map(TablePattern::parse).toList(),
+                Unchecked.get(() -> StateFolder.readStatus(stateDir, "test")));
         try (StateFolder state = StateFolder.lock(stateDir)) {
-            runner = new JobRunner(job, state, listener());
+            runner = new JobRunner(job, request, state, listener(), failPoints);
             return runner.run();
         } catch (Exception unforeseen) {
             throw new IllegalStateException(unforeseen);

@@ -65,6 +65,13 @@ final class Catalog {
                 .containsKey(table);
     }
 
+    /** The tables of this name, in any schema. */
+    List<TablePath> named(Connection connection, String table) throws SQLException {
+        return relations(connection, null, pattern(table)).keySet().stream()
+                .filter(path -> path.table().equals(table))
+                .toList();
+    }
+
     private Map<TablePath, String> relations(Connection connection, @Nullable String schema, @Nullable String table)
             throws SQLException {
         Map<TablePath, String> relations = new TreeMap<>();

@@ -99,7 +99,7 @@ final class Ddl {
 
     /** Puts a table in another's place. If the old one cannot go, both are left as they were. */
     void replace(Connection connection, TablePath old, TablePath next) throws SQLException {
-        TablePath aside = old.sibling(names.internal("replaced\n" + old));
+        TablePath aside = asideOf(old);
         drop(connection, aside);
         rename(connection, old, aside);
         boolean inPlace = false;
@@ -114,5 +114,18 @@ final class Ddl {
             rename(connection, aside, old);
             throw failure;
         }
+    }
+
+    /** Undoes or finishes a replacement that was cut short. */
+    void mendReplace(Connection connection, TablePath table) throws SQLException {
+        if (catalog.exists(connection, table)) {
+            drop(connection, asideOf(table));
+        } else if (catalog.exists(connection, asideOf(table))) {
+            rename(connection, asideOf(table), table);
+        }
+    }
+
+    private TablePath asideOf(TablePath table) {
+        return table.sibling(names.internal("replaced\n" + table));
     }
 }

@@ -30,24 +30,24 @@ final class Errors {
             case ErrorCode.DATABASE_NOT_FOUND_1,
                     ErrorCode.DATABASE_NOT_FOUND_WITH_IF_EXISTS_1,
                     ErrorCode.REMOTE_DATABASE_NOT_FOUND_1 ->
-                as(Scope.SHARED, failure, "Correct the database's path in the URL; it is written without .mv.db");
+                as(Scope.FATAL, failure, "Correct the database's path in the URL; it is written without .mv.db");
             case ErrorCode.DATABASE_ALREADY_OPEN_1 ->
                 as(Scope.SHARED, failure, "Close the program that has the file open, or connect through its server");
             // These messages quote the URL, which may hold a password.
             case ErrorCode.URL_FORMAT_ERROR_2, ErrorCode.URL_RELATIVE_TO_CWD ->
                 new Diagnosis(
-                        Scope.SHARED,
+                        Scope.FATAL,
                         false,
                         failure.getSQLState(),
                         "H2 does not accept the URL",
                         "Write it as jdbc:h2:./shop, jdbc:h2:/data/shop or jdbc:h2:tcp://host/shop, then ;KEY=VALUE");
             case ErrorCode.UNSUPPORTED_SETTING_1, ErrorCode.DUPLICATE_PROPERTY_1 ->
-                as(Scope.SHARED, failure, "Correct the setting in the URL");
+                as(Scope.FATAL, failure, "Correct the setting in the URL");
             case ErrorCode.DATABASE_IS_READ_ONLY -> as(Scope.SHARED, failure, READ_ONLY);
             case ErrorCode.DATABASE_IS_CLOSED,
                     ErrorCode.DATABASE_IS_IN_EXCLUSIVE_MODE,
                     ErrorCode.REMOTE_CONNECTION_NOT_ALLOWED -> as(Scope.SHARED, failure, UNREACHABLE);
-            case ErrorCode.OUT_OF_MEMORY -> as(Scope.SHARED, failure, "Raise the heap, as in JAVA_OPTS=-Xmx2g");
+            case ErrorCode.OUT_OF_MEMORY -> as(Scope.FATAL, failure, "Raise the heap, as in JAVA_OPTS=-Xmx2g");
             case ErrorCode.IO_EXCEPTION_1,
                     ErrorCode.IO_EXCEPTION_2,
                     ErrorCode.FILE_CORRUPTED_1,
@@ -72,7 +72,7 @@ final class Errors {
             case "40" -> as(Scope.TRANSIENT, error, "Run it again, perhaps with a lower parallelism");
             case "08" ->
                 as(state.equals("08001") || state.equals("08004") ? Scope.SHARED : Scope.TRANSIENT, error, UNREACHABLE);
-            case "28" -> as(Scope.SHARED, error, "Check the user and the password");
+            case "28" -> as(Scope.FATAL, error, "Check the user and the password");
             case "25" ->
                 state.equals("25006")
                         ? as(Scope.SHARED, error, READ_ONLY)
@@ -91,7 +91,7 @@ final class Errors {
     /** Whether the same statement might work later, so that its failure says nothing about the statement. */
     static boolean mayPass(SQLException error) {
         Scope scope = (error.getClass().getName().startsWith("org.h2.") ? ofH2(error) : ofStandard(error)).scope();
-        return scope == Scope.TRANSIENT || scope == Scope.SHARED || state(error).equals(CANCELLED);
+        return scope == Scope.TRANSIENT || scope.isShared() || state(error).equals(CANCELLED);
     }
 
     /** One line, without the statement that H2 appends. */

@@ -102,7 +102,7 @@ public final class GenericConnector implements Connector {
             }
         } catch (ServiceConfigurationError | LinkageError broken) {
             throw new Refusal(
-                    Scope.SHARED,
+                    Scope.FATAL,
                     "a JDBC driver cannot be loaded: " + broken.getMessage(),
                     "Remove its jar from the plugins/ folder, or add the jars that it needs",
                     broken);
@@ -113,7 +113,7 @@ public final class GenericConnector implements Connector {
     private static Refusal noDriver(String url) {
         Matcher scheme = SCHEME.matcher(url);
         return new Refusal(
-                Scope.SHARED,
+                Scope.FATAL,
                 "no JDBC driver accepts " + (scheme.lookingAt() ? "this " + scheme.group() + " URL" : "this URL"),
                 "Put the driver's jar into the plugins/ folder, or correct the URL");
     }

@@ -67,7 +67,7 @@ public final class H2Connector implements Connector {
         String location = location(address);
         if (location.equals("mem:")) {
             throw new Refusal(
-                    Scope.SHARED,
+                    Scope.FATAL,
                     "an in-memory H2 database without a name is private to one connection",
                     "Give it a name, as in jdbc:h2:mem:shop");
         }

@@ -2,6 +2,7 @@ package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.SinkDialect;
@@ -123,5 +124,20 @@ final class JdbcDialect implements SinkDialect {
     @Override
     public void restoreConstraints(Connection connection) throws SQLException {
         sink.lifted().restore(connection);
+    }
+
+    @Override
+    public JournalDialect journal() {
+        return new JdbcJournal(sink);
+    }
+
+    @Override
+    public boolean exists(Connection connection, TablePath table) throws SQLException {
+        return sink.catalog().exists(connection, table);
+    }
+
+    @Override
+    public void mendSwap(Connection connection, TablePath target) throws SQLException {
+        sink.ddl().mendReplace(connection, target);
     }
 }

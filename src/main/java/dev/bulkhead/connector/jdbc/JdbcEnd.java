@@ -32,6 +32,7 @@ record JdbcEnd(ConnectionPool pool, Vendor vendor, Catalog catalog, End.Server s
             End.Server server = new End.Server(
                     Collections.min(identities),
                     identities,
+                    identities,
                     Objects.requireNonNullElse(first.getCatalog(), ""),
                     catalog.defaultSchema(),
                     (int) Math.min(limit > 0 ? limit : ASSUMED_CONNECTIONS, vendor.workers(first) + 1L));

@@ -100,8 +100,13 @@ final class JdbcTable implements ExistingTable {
     }
 
     @Override
-    public void settle(Connection connection) throws SQLException {
+    public void catchUp(Connection connection) throws SQLException {
         new Counters(sink).advance(connection, path, Map.of());
+    }
+
+    @Override
+    public void settle(Connection connection) throws SQLException {
+        catchUp(connection);
         if (sink.vendor().isH2()) {
             sink.ddl().run(connection, "ANALYZE TABLE " + names.quote(path));
         }

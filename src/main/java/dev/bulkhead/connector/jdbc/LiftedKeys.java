@@ -6,13 +6,13 @@ import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.DataSaveMode;
 import dev.bulkhead.plugin.Destination;
-import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -64,10 +64,8 @@ final class LiftedKeys {
     }
 
     private static boolean deletes(Destination destination) {
-        DataSaveMode mode = destination.dataSaveMode().orElse(DataSaveMode.APPEND_DATA);
-        boolean replaced =
-                destination.schemaSaveMode() == SchemaSaveMode.RECREATE_SCHEMA || mode == DataSaveMode.DROP_DATA;
-        return mode == DataSaveMode.CUSTOM_PROCESSING || (replaced && !destination.merged());
+        return destination.replacesRows()
+                || destination.dataSaveMode().equals(Optional.of(DataSaveMode.CUSTOM_PROCESSING));
     }
 
     /** Fails if the keys have to stay and deleting the table's rows could cascade to others. */

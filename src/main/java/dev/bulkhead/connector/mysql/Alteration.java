@@ -8,12 +8,16 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** Adds parts to a table in one pass over its rows, and does without those that the server refuses. */
 final class Alteration {
     /** MySQL wants a check's name to be unique in the database, where the table that is being replaced still has it. */
     private static final int CHECK_NAME_TAKEN = 3822;
+
+    /** The table has an index, or in MariaDB a check, of that name. */
+    private static final Set<Integer> ALREADY_THERE = Set.of(1061, 1826);
 
     /** A clause of {@code ALTER TABLE}, and perhaps the same without a name. */
     record Step(String subject, String clause, Optional<String> unnamed) {
@@ -33,14 +37,20 @@ final class Alteration {
         this.leftOut = leftOut;
     }
 
-    void apply(List<Step> steps) throws SQLException {
+    /** With {@code again}, some steps may have been taken before. */
+    void apply(List<Step> steps, boolean again) throws SQLException {
         if (steps.size() > 1
                 && refusalOf(steps.stream().map(Step::clause).collect(joining(", ")))
                         .isEmpty()) {
             return;
         }
         for (Step step : steps) {
-            tryAlone(step);
+            if (!again
+                    || refusalOf(step.clause())
+                            .filter(refused -> !ALREADY_THERE.contains(refused.getErrorCode()))
+                            .isPresent()) {
+                tryAlone(step);
+            }
         }
     }
 

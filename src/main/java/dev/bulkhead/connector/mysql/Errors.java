@@ -15,6 +15,7 @@ final class Errors {
     static final int TABLE_DEFINITION_CHANGED = 1412;
 
     private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143, 1227, 1370);
+    private static final Set<Integer> REFUSED_LOGIN = Set.of(1044, 1045, UNKNOWN_DATABASE, 1130, 1698, 3159);
     private static final Pattern CONNECTION_ID = Pattern.compile("\\(conn=-?\\d+\\) ");
 
     /** Any error that kept a connection from being opened. */
@@ -66,7 +67,9 @@ final class Errors {
 
     private static Verdict judge(SQLException error) {
         if (error instanceof ConnectFailure) {
-            return new Verdict(Scope.SHARED, connectHint(error.getErrorCode()));
+            return new Verdict(
+                    REFUSED_LOGIN.contains(error.getErrorCode()) ? Scope.FATAL : Scope.SHARED,
+                    connectHint(error.getErrorCode()));
         }
         if (isLockWait(error)) {
             return new Verdict(

@@ -33,6 +33,8 @@ final class MySqlDesign implements TableDesign {
     private final Optional<Index> counterIndex;
     private final Set<String> withoutDefault = ConcurrentHashMap.newKeySet();
 
+    private volatile boolean resumed;
+
     MySqlDesign(
             TableSchema table, Destination destination, ColumnDesigns columns, boolean mariaDb, Consumer<String> warn) {
         if (destination.target().schema().isEmpty()) {
@@ -108,6 +110,7 @@ final class MySqlDesign implements TableDesign {
     @Override
     public void create(Connection connection, TablePath work) throws SQLException {
         withoutDefault.clear();
+        resumed = false;
         try {
             createWithDefaults(connection, work);
         } catch (SQLException refused) {
@@ -170,6 +173,12 @@ final class MySqlDesign implements TableDesign {
     }
 
     @Override
+    public boolean resumeCompletion() {
+        resumed = true;
+        return true;
+    }
+
+    @Override
     public void complete(Connection connection, TablePath work, boolean replace) throws SQLException {
         List<Alteration.Step> steps = new ArrayList<>();
         for (ColumnDesign column : columns.all()) {
@@ -192,7 +201,7 @@ final class MySqlDesign implements TableDesign {
                     "ADD CONSTRAINT " + Syntax.NAMES.quote(destination.rename(check.name())) + " " + check.sql(),
                     Optional.of("ADD " + check.sql())));
         }
-        new Alteration(connection, work, this::leftOut).apply(steps);
+        new Alteration(connection, work, this::leftOut).apply(steps, resumed);
         Sql.execute(connection, "ANALYZE TABLE " + Syntax.NAMES.quote(work));
         TableSwap swap = new TableSwap(connection, work, destination.target());
         if (replace) {

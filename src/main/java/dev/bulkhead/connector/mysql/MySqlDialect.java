@@ -2,6 +2,7 @@ package dev.bulkhead.connector.mysql;
 
 import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.SinkDialect;
@@ -183,5 +184,19 @@ final class MySqlDialect implements SinkDialect {
     @Override
     public void restoreConstraints(Connection connection) throws SQLException {
         foreignKeys.verify(connection);
+    }
+
+    @Override
+    public JournalDialect journal() {
+        return new MySqlJournal(facts);
+    }
+
+    @Override
+    public boolean exists(Connection connection, TablePath table) throws SQLException {
+        return !Sql.strings(
+                        connection,
+                        "SELECT 1 FROM information_schema.tables WHERE table_schema = " + Syntax.literal(table.schema())
+                                + " AND table_name = " + Syntax.literal(table.table()))
+                .isEmpty();
     }
 }

@@ -84,6 +84,11 @@ final class MySqlExistingTable implements ExistingTable {
                 connection,
                 "CREATE TABLE " + Syntax.NAMES.quote(staging) + " (" + table.definitions(columns)
                         + ") ENGINE = InnoDB");
+        adoptStaging(staging);
+    }
+
+    @Override
+    public void adoptStaging(TablePath staging) {
         onStaging.accept(staging);
     }
 
@@ -99,5 +104,10 @@ final class MySqlExistingTable implements ExistingTable {
     @Override
     public void settle(Connection connection) throws SQLException {
         Sql.execute(connection, "ANALYZE TABLE " + name);
+    }
+
+    @Override
+    public void catchUp(Connection connection) {
+        foreignKeys.noteUnchecked(table.path());
     }
 }

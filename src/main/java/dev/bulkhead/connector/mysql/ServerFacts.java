@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.mariadb.jdbc.Configuration;
 
 /** What a server said about itself when it was first reached. */
 final class ServerFacts {
@@ -30,6 +31,7 @@ final class ServerFacts {
 
     private final Map<String, String> variables = new HashMap<>();
     private String database = "";
+    private String address = "";
     private int ownConnections;
     private boolean driverSendsFiles;
 
@@ -45,11 +47,14 @@ final class ServerFacts {
             facts.database = Objects.requireNonNullElse(row.getString(1), "");
             facts.ownConnections = row.getInt(2);
         });
-        facts.driverSendsFiles = connection
+        Configuration driver = connection
                 .unwrap(org.mariadb.jdbc.Connection.class)
                 .getContext()
-                .getConf()
-                .allowLocalInfile();
+                .getConf();
+        facts.driverSendsFiles = driver.allowLocalInfile();
+        facts.address = driver.addresses().stream()
+                .map(host -> host.host + ":" + host.port)
+                .collect(joining(","));
         return facts;
     }
 
@@ -106,6 +111,8 @@ final class ServerFacts {
         if (number("max_user_connections") > 0) {
             free = Math.min(free, number("max_user_connections") - ownConnections);
         }
-        return new End.Server(instance, Set.of(instance), "", database, Math.max(0, free));
+        // A container gets a new host name, and MariaDB has no id that lasts, so the address counts as well.
+        Set<String> lineage = Set.of(instance + "|" + database, "mysql at " + address + "|" + database);
+        return new End.Server(instance, Set.of(instance), lineage, "", database, Math.max(0, free));
     }
 }

@@ -17,12 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The foreign keys that are dropped for a run. Each is recorded in its own schema, in the transaction that drops it, so
- * that the next run restores it if this one cannot. The record table exists only while it has rows.
+ * that the next run restores it if this one cannot. One that comes back NOT VALID, as when a run stops halfway, stays
+ * recorded until a later run can validate it. The record table exists only while it has rows.
  */
 final class LiftedKeys {
 
     private static final String RECORDS = "_bulkhead_lifted_keys";
     private static final int FORMAT_VERSION = 1;
+    private static final String VIOLATED = "23503";
 
     private record Key(
             TablePath table,
@@ -30,7 +32,8 @@ final class LiftedKeys {
             TablePath child,
             TablePath parent,
             String definition,
-            @Nullable String comment) {}
+            @Nullable String comment,
+            boolean back) {}
 
     private final Warnings warnings;
 
@@ -53,12 +56,14 @@ final class LiftedKeys {
                 connection,
                 Pg.QUALIFY_NAMES + "; CREATE TABLE IF NOT EXISTS " + records + """
                  (format_version int, table_name text, key_name text, child_schema text, child text, parent_schema text, parent text,
-                  definition text, comment text, PRIMARY KEY (table_name, key_name));
+                  definition text, comment text, back boolean, PRIMARY KEY (table_name, key_name));
                 """ + "INSERT INTO " + records
-                        + " SELECT " + FORMAT_VERSION + ", " + names
-                        + ", pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint') FROM pg_constraint WHERE "
+                        + " AS old SELECT " + FORMAT_VERSION + ", " + names
+                        + ", pg_get_constraintdef(oid), obj_description(oid, 'pg_constraint'), false FROM pg_constraint WHERE "
                         + isKey(link.table(), link.name())
-                        + " ON CONFLICT DO NOTHING; ALTER TABLE " + Pg.quote(link.table())
+                        + " ON CONFLICT (table_name, key_name) DO UPDATE SET back = false, comment = excluded.comment,"
+                        + " definition = CASE excluded.definition WHEN old.definition || ' NOT VALID' THEN old.definition"
+                        + " ELSE excluded.definition END; ALTER TABLE " + Pg.quote(link.table())
                         + " DROP CONSTRAINT IF EXISTS " + Pg.quote(link.name()));
         connection.commit();
     }
@@ -91,7 +96,7 @@ final class LiftedKeys {
         Sql.query(connection, "TABLE " + Pg.quote(records), row -> {
             if (row.getInt("format_version") > FORMAT_VERSION) {
                 throw new Refusal(
-                        Scope.SHARED,
+                        Scope.FATAL,
                         records + " was written by a newer Bulkhead",
                         "Run the job with that version, which will restore the foreign keys recorded there");
             }
@@ -101,7 +106,8 @@ final class LiftedKeys {
                     new TablePath(row.getString("child_schema"), row.getString("child")),
                     new TablePath(row.getString("parent_schema"), row.getString("parent")),
                     row.getString("definition"),
-                    row.getString("comment")));
+                    row.getString("comment"),
+                    row.getBoolean("back")));
         });
         return keys;
     }
@@ -111,20 +117,23 @@ final class LiftedKeys {
                 + key.definition();
         try {
             // A table that was recreated has the source's key of that name already.
-            if (Sql.strings(connection, "SELECT 1 FROM pg_constraint WHERE " + isKey(key.table(), key.name()))
-                    .isEmpty()) {
-                addEvenIfViolated(connection, add, key.name() + " on " + key.table(), warnings);
-                if (key.comment() != null) {
-                    Sql.execute(
-                            connection,
-                            "COMMENT ON CONSTRAINT " + Pg.quote(key.name()) + " ON " + Pg.quote(key.table()) + " IS "
-                                    + Pg.literal(key.comment()));
-                }
+            List<String> validated = Sql.strings(
+                    connection,
+                    "SELECT convalidated FROM pg_constraint WHERE conrelid = to_regclass("
+                            + Pg.literal(Pg.quote(key.table())) + ") AND conname = " + Pg.literal(key.name()));
+            boolean settled;
+            if (!validated.isEmpty()) {
+                settled =
+                        validated.contains("t") || key.definition().endsWith(" NOT VALID") || validate(connection, key);
+            } else {
+                // One that was back and is gone again has been dropped by the user.
+                settled = key.back() || putBack(connection, key, add);
             }
             Sql.execute(
                     connection,
-                    "DELETE FROM " + Pg.quote(records) + " WHERE table_name = "
-                            + Pg.literal(key.table().table()) + " AND key_name = " + Pg.literal(key.name()));
+                    (settled ? "DELETE FROM " + Pg.quote(records) : "UPDATE " + Pg.quote(records) + " SET back = true")
+                            + " WHERE table_name = " + Pg.literal(key.table().table()) + " AND key_name = "
+                            + Pg.literal(key.name()));
             connection.commit();
         } catch (SQLException refused) {
             connection.rollback();
@@ -134,20 +143,49 @@ final class LiftedKeys {
         }
     }
 
-    /** Adds a foreign key; one that some rows violate is added as NOT VALID, with a warning. Starts a transaction anew. */
-    static void addEvenIfViolated(Connection connection, String add, String label, Warnings warnings)
+    private boolean putBack(Connection connection, Key key, String add) throws SQLException {
+        boolean valid = addEvenIfViolated(connection, add, key.name() + " on " + key.table(), warnings);
+        if (key.comment() != null) {
+            Sql.execute(
+                    connection,
+                    "COMMENT ON CONSTRAINT " + Pg.quote(key.name()) + " ON " + Pg.quote(key.table()) + " IS "
+                            + Pg.literal(key.comment()));
+        }
+        return valid;
+    }
+
+    private boolean validate(Connection connection, Key key) throws SQLException {
+        try {
+            Sql.execute(
+                    connection,
+                    "ALTER TABLE " + Pg.quote(key.table()) + " VALIDATE CONSTRAINT " + Pg.quote(key.name()));
+            warnings.warn("The foreign key " + key.name() + " on " + key.table() + " holds again, and is validated.");
+            return true;
+        } catch (SQLException failure) {
+            if (!PgErrors.state(failure).equals(VIOLATED)) {
+                throw failure;
+            }
+            connection.rollback();
+            return false;
+        }
+    }
+
+    /** Adds a foreign key, and says whether it holds. If not, it is NOT VALID, with a warning. Starts a transaction anew. */
+    static boolean addEvenIfViolated(Connection connection, String add, String label, Warnings warnings)
             throws SQLException {
         String patiently = "SET LOCAL lock_timeout = '30s'; ";
         try {
             Sql.execute(connection, patiently + add);
+            return true;
         } catch (SQLException failure) {
-            if (!PgErrors.state(failure).equals("23503")) {
+            if (!PgErrors.state(failure).equals(VIOLATED)) {
                 throw failure;
             }
             connection.rollback();
             Sql.execute(connection, patiently + add + " NOT VALID");
             warnings.warn("The foreign key " + label + " is NOT VALID at the sink: " + PgErrors.message(failure)
                     + " Mend the rows, then VALIDATE CONSTRAINT.");
+            return false;
         }
     }
 

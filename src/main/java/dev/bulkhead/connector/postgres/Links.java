@@ -122,9 +122,7 @@ final class Links {
     }
 
     private boolean losesRows(TablePath table) {
-        Destination destination = requireNonNull(targets.get(table));
-        return isRecreated(table)
-                || (!destination.merged() && destination.dataSaveMode().equals(Optional.of(DataSaveMode.DROP_DATA)));
+        return requireNonNull(targets.get(table)).replacesRows();
     }
 
     /** Refuses to empty a table while a key that stays refers to it: the delete would fail, or cascade. */
@@ -151,9 +149,16 @@ final class Links {
             }
         }
         if (links.stream().anyMatch(link -> handling(link) == Handling.BYPASS)) {
-            links.stream().filter(link -> handling(link) == Handling.BYPASS).forEach(bypassed::add);
+            noteLoaded(table);
             Sql.execute(connection, REPLICA_ROLE);
         }
+    }
+
+    /** Has the table's keys checked at the end, if loading it goes past them. */
+    void noteLoaded(TablePath table) {
+        inTheWay.getOrDefault(table, List.of()).stream()
+                .filter(link -> handling(link) == Handling.BYPASS)
+                .forEach(bypassed::add);
     }
 
     /** A parent that only gains rows can load under the key, so it does not wait for a child that is locked. */

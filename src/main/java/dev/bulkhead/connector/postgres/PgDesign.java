@@ -130,6 +130,14 @@ final class PgDesign implements TableDesign {
     }
 
     @Override
+    public void rejoin(Connection connection, List<TargetColumn> created) throws SQLException {
+        foundations.provide(connection, completion().schemas(), prerequisites());
+        if (created.stream().noneMatch(TargetColumn::computed)) {
+            columns = plan(false);
+        }
+    }
+
+    @Override
     public void complete(Connection connection, TablePath work, boolean replace) throws SQLException {
         Completion completion = completion();
         completion.script(work, replace).run(connection, warn);

@@ -5,6 +5,7 @@ import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Set;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -40,6 +41,13 @@ final class PgErrors {
                 .map(server -> server.getMessage() + (server.getDetail() == null ? "" : ". " + server.getDetail()))
                 .orElse(error instanceof SQLException ? String.valueOf(error.getMessage()) : error.toString());
         return text.replace('\n', ' ');
+    }
+
+    /** A server that has answered and said no will say so again, unless it is starting, stopping or full. */
+    static Scope loginScope(SQLException error) {
+        return Set.of("28", "3D", "42").contains(family(error)) || state(error).equals("08004")
+                ? Scope.FATAL
+                : Scope.SHARED;
     }
 
     static String loginHint(SQLException error) {

@@ -162,6 +162,16 @@ final class PgExistingTable implements ExistingTable {
     @Override
     public void settle(Connection connection) throws SQLException {
         Sql.execute(connection, "ANALYZE (SKIP_LOCKED) " + Pg.quote(facts.path()));
+        advanceSequences(connection);
+    }
+
+    @Override
+    public void catchUp(Connection connection) throws SQLException {
+        links.noteLoaded(facts.path());
+        advanceSequences(connection);
+    }
+
+    private void advanceSequences(Connection connection) throws SQLException {
         if (!facts.sequences().isEmpty()) {
             connection.commit();
             Sql.execute(

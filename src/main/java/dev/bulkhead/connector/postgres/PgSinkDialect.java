@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.SinkDialect;
@@ -124,5 +125,16 @@ final class PgSinkDialect implements SinkDialect {
     @Override
     public void restoreConstraints(Connection connection) throws SQLException {
         links.restore(connection);
+    }
+
+    @Override
+    public JournalDialect journal() {
+        return new PgJournal();
+    }
+
+    @Override
+    public boolean exists(Connection connection, TablePath table) throws SQLException {
+        return !Sql.strings(connection, "SELECT to_regclass(" + Pg.literal(Pg.quote(table)) + ")::oid")
+                .isEmpty();
     }
 }

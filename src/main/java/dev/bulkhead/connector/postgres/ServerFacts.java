@@ -15,7 +15,7 @@ final class ServerFacts {
     private static final String FACTS = """
             SELECT current_database() AS database, coalesce(current_schema(), 'public') AS schema,
                    pg_postmaster_start_time()::text AS started, pg_is_in_recovery() AS replica,
-                   has_function_privilege('pg_control_system()', 'EXECUTE') AS identifiable, a.feeds,
+                   has_function_privilege('pg_control_system()', 'EXECUTE') AS identifiable, a.feeds, pg_database.oid,
                    least(current_setting('max_connections')::int - a.total
                            - CASE WHEN rolsuper THEN 0 ELSE current_setting('superuser_reserved_connections')::int END,
                          CASE WHEN rolconnlimit >= 0 AND NOT rolsuper THEN rolconnlimit - a.of_role END,
@@ -37,13 +37,18 @@ final class ServerFacts {
             String database = row.getString("database");
             String instance = "postgres started " + row.getString("started");
             Set<String> identities = new HashSet<>(Set.of(instance + " " + database));
+            String system = row.getBoolean("identifiable")
+                    ? Sql.strings(lease.connection(), "SELECT system_identifier FROM pg_control_system()")
+                            .toString()
+                    : "";
             // Writing to the primary of the replica that is being read is writing to the source.
-            if (row.getBoolean("identifiable") && row.getBoolean(source ? "replica" : "feeds")) {
-                identities.add("postgres system "
-                        + Sql.strings(lease.connection(), "SELECT system_identifier FROM pg_control_system()") + " "
-                        + database);
+            if (!system.isEmpty() && row.getBoolean(source ? "replica" : "feeds")) {
+                identities.add("postgres system " + system + " " + database);
             }
-            return new End.Server(instance, identities, database, row.getString("schema"), row.getInt("free") + 1);
+            Set<String> lineage =
+                    Set.of("postgres " + (system.isEmpty() ? database : system) + " " + row.getString("oid"));
+            return new End.Server(
+                    instance, identities, lineage, database, row.getString("schema"), row.getInt("free") + 1);
         }
     }
 }

@@ -72,7 +72,7 @@ final class Sessions {
             int version = connection.getMetaData().getDatabaseMajorVersion();
             if (version < OLDEST_VERSION) {
                 throw new Refusal(
-                        Scope.SHARED,
+                        Scope.FATAL,
                         "PostgreSQL " + version + " is too old",
                         "Use version " + OLDEST_VERSION + " or later");
             }
@@ -96,7 +96,11 @@ final class Sessions {
             } catch (SQLException refused) {
                 // A connection that was just closed keeps its place at the server for a moment.
                 if (!TOO_MANY_CONNECTIONS.equals(refused.getSQLState()) || System.nanoTime() > deadline) {
-                    throw new Refusal(Scope.SHARED, PgErrors.message(refused), PgErrors.loginHint(refused), refused);
+                    throw new Refusal(
+                            PgErrors.loginScope(refused),
+                            PgErrors.message(refused),
+                            PgErrors.loginHint(refused),
+                            refused);
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
             }

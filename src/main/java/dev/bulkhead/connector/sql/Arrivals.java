@@ -17,7 +17,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 /** The tables that have arrived, and the foreign keys that can therefore be added between them. */
 final class Arrivals {
 
-    private record Arrival(TableSchema source, Destination destination, ColumnMatch match, boolean created) {}
+    private record Arrival(
+            TableSchema source, Destination destination, ColumnMatch match, boolean created, boolean bare) {}
 
     private final SinkDialect dialect;
     private final Warnings warnings;
@@ -29,7 +30,31 @@ final class Arrivals {
     }
 
     void add(TableSchema source, Destination destination, Load load) {
-        arrived.put(source.path(), new Arrival(source, destination, load.match(), load.creates()));
+        arrived.put(
+                source.path(),
+                new Arrival(
+                        source,
+                        destination,
+                        load.match(),
+                        load.creates() || destination.past().unlinked(),
+                        load.creates()));
+    }
+
+    /** A table that an earlier process completed, and may have given its keys. */
+    void addEarlier(TableSchema source, Destination destination, ExistingTable target, boolean created) {
+        ColumnMatch match = new ColumnMatch(
+                source,
+                ColumnMatch.byName(source, destination, target.columns(), dialect.identifiers()),
+                dialect,
+                false);
+        arrived.put(
+                source.path(),
+                new Arrival(
+                        source,
+                        destination,
+                        match,
+                        created || destination.past().unlinked(),
+                        false));
     }
 
     /** A key is added by the run that creates the later of its two tables. Between older tables it is the user's call. */
@@ -65,7 +90,7 @@ final class Arrivals {
                 key.deferral(),
                 child.match().translate(key.clearedOnDelete()));
         try {
-            if (child.created() || !isPresent(connection, child.destination().target(), translated)) {
+            if (child.bare() || !isPresent(connection, child.destination().target(), translated)) {
                 dialect.addForeignKey(connection, child.destination().target(), translated);
             }
             connection.commit();

@@ -26,12 +26,14 @@ public final class ConnectionPool implements AutoCloseable {
         void run(Connection connection) throws SQLException;
     }
 
-    private static final int PING_SECONDS = 10;
+    static final int PING_SECONDS = 10;
 
     private final Opener opener;
     private final Canceller canceller;
     private final Deque<Connection> idle = new ConcurrentLinkedDeque<>();
     private final Deque<Connection> held = new ConcurrentLinkedDeque<>();
+
+    private volatile Work primer = connection -> {};
 
     public ConnectionPool(Opener opener, Canceller canceller) {
         this.opener = opener;
@@ -40,7 +42,26 @@ public final class ConnectionPool implements AutoCloseable {
 
     public Lease take() throws SQLException {
         Connection connection = idle.pollFirst();
-        return new Lease(connection != null ? connection : opener.open());
+        return new Lease(connection != null ? connection : open());
+    }
+
+    /** Has every connection do this before its next use. No lease may be out. */
+    void prime(Work work) throws SQLException {
+        primer = work;
+        for (Connection connection : idle) {
+            work.run(connection);
+        }
+    }
+
+    private Connection open() throws SQLException {
+        Connection connection = opener.open();
+        try {
+            primer.run(connection);
+            return connection;
+        } catch (SQLException | RuntimeException failure) {
+            closeQuietly(connection);
+            throw failure;
+        }
     }
 
     /** Keeps a connection open, and unused, until the pool closes. */
@@ -67,7 +88,7 @@ public final class ConnectionPool implements AutoCloseable {
             }
             closeQuietly(connection);
         }
-        idle.addLast(opener.open());
+        idle.addLast(open());
     }
 
     @Override
@@ -90,7 +111,7 @@ public final class ConnectionPool implements AutoCloseable {
     public final class Lease implements AutoCloseable {
 
         private final Connection connection;
-        private boolean spoiled;
+        private volatile boolean spoiled;
         private boolean returned;
 
         private Lease(Connection connection) {
@@ -129,10 +150,13 @@ public final class ConnectionPool implements AutoCloseable {
             }
         }
 
-        /** Rolls back, and returns the connection if that worked. */
+        /** Rolls back, and returns the connection if that worked. A second call does nothing. */
         @Override
         public void close() {
-            if (markReturned() && rolledBack()) {
+            if (!markReturned()) {
+                return;
+            }
+            if (!spoiled && rolledBack()) {
                 idle.addFirst(connection);
             } else {
                 closeQuietly(connection);
@@ -140,8 +164,9 @@ public final class ConnectionPool implements AutoCloseable {
         }
 
         private synchronized boolean markReturned() {
+            boolean first = !returned;
             returned = true;
-            return !spoiled;
+            return first;
         }
 
         private boolean rolledBack() {

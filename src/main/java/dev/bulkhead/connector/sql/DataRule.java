@@ -8,6 +8,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** What the data save mode says about one existing target's rows. */
 record DataRule(Destination destination, ExistingTable target, boolean keyed, Identifiers names) {
@@ -28,8 +29,12 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
 
     /** Fails if the target's rows forbid loading it; otherwise says whether it has any. */
     boolean admit(Connection connection) throws SQLException {
+        requireOwnRows(connection);
         if (!holdsRows(connection)) {
             return false;
+        }
+        if (destination.past().admitted()) {
+            return true;
         }
         if (is(DataSaveMode.ERROR_WHEN_DATA_EXISTS)) {
             throw Refusal.ofTable(
@@ -52,6 +57,22 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
         return true;
     }
 
+    /** Where rows are replaced only because this run wrote them, fails if others have come or gone since. */
+    void requireOwnRows(Connection connection) throws SQLException {
+        OptionalLong own = destination.past().ownRows();
+        if (own.isPresent()) {
+            long present =
+                    Long.parseLong(Sql.strings(connection, "SELECT COUNT(*) FROM " + names.quote(destination.target()))
+                            .get(0));
+            if (present != own.getAsLong() && present > 0) {
+                throw Refusal.ofTable(
+                        "its settings have changed since this run wrote to " + destination.target()
+                                + ", which holds other rows too, so this run's cannot be taken back",
+                        "Set sink.data_save_mode: DROP_DATA to replace all rows, or start anew with run --fresh");
+            }
+        }
+    }
+
     void runCustomSql(Connection connection) throws SQLException {
         if (runsCustomSql()) {
             Sql.execute(
@@ -63,7 +84,7 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
         }
     }
 
-    private boolean holdsRows(Connection connection) throws SQLException {
+    boolean holdsRows(Connection connection) throws SQLException {
         try (Statement statement = Sql.plain(connection)) {
             statement.setMaxRows(1);
             try (ResultSet rows = statement.executeQuery(target.firstRowQuery(names.quote(destination.target())))) {

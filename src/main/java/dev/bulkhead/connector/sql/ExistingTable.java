@@ -41,9 +41,15 @@ public interface ExistingTable {
     /** Creates an empty table with these of its columns. May commit. */
     void createStaging(Connection connection, TablePath staging, List<String> columns) throws SQLException;
 
+    /** Takes note of a staging table that an earlier process created. */
+    default void adoptStaging(TablePath staging) {}
+
     /** Inserts the staged rows, unchanged, in the current transaction. */
     void moveIn(Connection connection, TablePath staging, List<String> columns) throws SQLException;
 
     /** Sets sequences past the loaded values and refreshes statistics. The rows are committed; a failure is a warning. */
     void settle(Connection connection) throws SQLException;
+
+    /** Makes up for a process that loaded it and died: sets its sequences, and has its foreign keys checked at the end. */
+    void catchUp(Connection connection) throws SQLException;
 }

@@ -1,12 +1,14 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Footprint;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExistingTableLoad implements Load {
 
+    private final Leftovers leftovers;
     private final SinkDialect dialect;
     private final Destination destination;
     private final ExistingTable target;
@@ -24,9 +27,11 @@ final class ExistingTableLoad implements Load {
     private volatile @Nullable TablePath staging;
     private volatile boolean upserts;
     private volatile boolean admitted;
+    private volatile boolean exclusive;
 
-    ExistingTableLoad(SinkDialect dialect, TableSchema table, Destination destination, ExistingTable target) {
-        this.dialect = dialect;
+    ExistingTableLoad(Workshop shop, TableSchema table, Destination destination, ExistingTable target) {
+        this.dialect = shop.dialect();
+        this.leftovers = shop.leftovers();
         this.destination = destination;
         this.target = target;
         this.match = new ColumnMatch(
@@ -65,11 +70,14 @@ final class ExistingTableLoad implements Load {
         join(connection);
         // A merged target was admitted once for all its tables, and a copy that starts again finds its own rows.
         boolean mayHoldRows = destination.merged() || admitted || rule.admit(connection);
+        exclusive = rule.replacesRows() || !mayHoldRows || (admitted && exclusive);
         admitted = chunked;
         boolean atomic = !chunked && target.rollsBack();
         if (!atomic && (key.isEmpty() || (rule.replacesRows() && mayHoldRows))) {
-            TablePath name = SqlSink.stagingFor(destination, dialect);
-            dialect.drop(connection, name);
+            TablePath name = leftovers.stagingFor(destination.source(), destination.target());
+            leftovers.intend(
+                    connection, new Leftovers.Leftover(destination.source(), name, destination.target(), false));
+            join(connection);
             target.createStaging(connection, name, match.targetNames());
             staging = name;
             upserts = false;
@@ -78,6 +86,24 @@ final class ExistingTableLoad implements Load {
             upserts = mustUpsert(connection, mayHoldRows);
             makeRoom(connection);
         }
+    }
+
+    @Override
+    public boolean resume(Connection connection, Footprint footprint, boolean filled) throws SQLException {
+        staging =
+                leftovers.of(destination.source()).map(Leftovers.Leftover::work).orElse(null);
+        TablePath staged = staging;
+        if (footprint.sort() == Footprint.Sort.CREATED || (staged != null && !dialect.exists(connection, staged))) {
+            return false;
+        }
+        admitted = true;
+        exclusive = footprint.isExclusive();
+        if (staged != null) {
+            target.adoptStaging(staged);
+        } else {
+            upserts = mustUpsert(connection, !exclusive);
+        }
+        return true;
     }
 
     private void makeRoom(Connection connection) throws SQLException {
@@ -101,7 +127,7 @@ final class ExistingTableLoad implements Load {
     @Override
     public WritePlan plan() {
         return new WritePlan(
-                leftover().orElse(destination.target()),
+                Objects.requireNonNullElse(staging, destination.target()),
                 match.targets(),
                 key,
                 match.layout().format(),
@@ -109,13 +135,30 @@ final class ExistingTableLoad implements Load {
     }
 
     @Override
-    public boolean writesInPlace() {
-        return staging == null;
+    public Footprint footprint() {
+        Footprint.Sort mixed = key.isEmpty() ? Footprint.Sort.APPENDED : Footprint.Sort.UPSERTED;
+        return new Footprint(exclusive ? Footprint.Sort.FILLED : mixed, staging != null);
     }
 
     @Override
     public boolean rollsBack() {
         return target.rollsBack();
+    }
+
+    @Override
+    public boolean completesAtomically() {
+        return staging == null || target.rollsBack();
+    }
+
+    @Override
+    public boolean needsCompleting(Connection connection) throws SQLException {
+        if (!rule.replacesRows() && rule.holdsRows(connection)) {
+            throw Refusal.ofTable(
+                    "it was interrupted while its rows were moved into " + destination.target()
+                            + ", which has neither a key nor transactions, so some may be there",
+                    "Remove this run's rows from the target, or use DROP_DATA");
+        }
+        return true;
     }
 
     @Override
@@ -129,17 +172,8 @@ final class ExistingTableLoad implements Load {
 
     @Override
     public void settle(Connection connection) throws SQLException {
-        TablePath staged = staging;
-        if (staged != null) {
-            dialect.drop(connection, staged);
-            connection.commit();
-        }
-        target.settle(connection);
-    }
 
-    @Override
-    public Optional<TablePath> leftover() {
-        return Optional.ofNullable(staging);
+        target.settle(connection);
     }
 
     @Override

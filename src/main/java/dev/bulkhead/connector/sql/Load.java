@@ -1,9 +1,9 @@
 package dev.bulkhead.connector.sql;
 
-import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Footprint;
+import dev.bulkhead.plugin.TableChangedException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Optional;
 
 /** One way of getting a table's rows into its target. The steps are those of {@link TableWriter}. */
 interface Load {
@@ -14,6 +14,9 @@ interface Load {
 
     void prepare(Connection connection, boolean chunked) throws SQLException;
 
+    /** Takes the place of {@link #prepare} where an earlier load did that. False if its rows are gone. */
+    boolean resume(Connection connection, Footprint footprint, boolean filled) throws SQLException;
+
     /** Readies a transaction that comes after the one that prepared. */
     void join(Connection connection) throws SQLException;
 
@@ -21,19 +24,20 @@ interface Load {
 
     WritePlan plan();
 
-    /** Whether rows are written to a table that readers of the target already see. */
-    boolean writesInPlace();
+    Footprint footprint();
 
-    /** Whether a rollback undoes those writes. */
+    /** Whether a rollback undoes what is written to the target itself. */
     boolean rollsBack();
+
+    boolean completesAtomically();
+
+    /** Looks at what an interrupted completion has left, and says whether {@link #complete} is to follow. */
+    boolean needsCompleting(Connection connection) throws SQLException, TableChangedException;
 
     void complete(Connection connection) throws SQLException;
 
     /** What follows once the complete table is committed. A failure is only a warning. */
     void settle(Connection connection) throws SQLException;
-
-    /** The table that an unfinished load has left, if any. */
-    Optional<TablePath> leftover();
 
     /** Whether the target is this run's work. */
     boolean creates();

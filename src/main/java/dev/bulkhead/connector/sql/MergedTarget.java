@@ -1,7 +1,10 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Step;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -9,38 +12,52 @@ import org.jspecify.annotations.Nullable;
 
 /** A target that several tables go to. The first of them to start creates or admits it; all then add their rows. */
 final class MergedTarget {
-
-    private final SinkDialect dialect;
+    private final Workshop shop;
+    private final String run;
     private @Nullable ExistingTable table;
     private boolean admitted;
 
-    MergedTarget(SinkDialect dialect, Optional<ExistingTable> present) {
-        this.dialect = dialect;
+    MergedTarget(Workshop shop, String run, Optional<ExistingTable> present) {
+        this.shop = shop;
+        this.run = run;
         this.table = present.orElse(null);
     }
 
     /** How the table would be loaded as things stand. */
     synchronized Load preview(TableSchema source, Destination destination) {
         return table == null
-                ? new NewTableLoad(dialect, source, destination, Optional.empty())
-                : new ExistingTableLoad(dialect, source, destination, table);
+                ? new NewTableLoad(shop, source, destination, Optional.empty())
+                : new ExistingTableLoad(shop, source, destination, table);
     }
 
     /** Commits what has to happen once for all the tables, and says how this one is loaded. */
     synchronized Load enter(Connection connection, TableSchema source, Destination destination) throws SQLException {
         if (!admitted) {
-            Load first = preview(source, destination);
-            if (first instanceof ExistingTableLoad existing) {
-                existing.rule().admit(connection);
-                existing.rule().runCustomSql(connection);
-            } else {
-                first.prepare(connection, false);
-                first.complete(connection);
+            TablePath target = destination.target();
+            Once once = Once.in(shop.journal(), run, "merge into " + target);
+            // An earlier try may have lost its connection halfway through creating it, or just after.
+            TablePath creator = Leftovers.creatorOf(destination);
+            shop.leftovers().discard(connection, creator);
+
+            if (table == null && !shop.dialect().exists(connection, target)) {
+                create(connection, preview(source, destination), creator);
             }
-            connection.commit();
-            table = table != null ? table : dialect.describe(connection, destination.target());
+            table = table != null ? table : shop.dialect().describe(connection, target);
+            DataRule rule = new ExistingTableLoad(shop, source, destination, table).rule();
+            once.run(connection, same -> {
+                rule.admit(same);
+                rule.runCustomSql(same);
+            });
             admitted = true;
         }
         return preview(source, destination);
+    }
+
+    private void create(Connection connection, Load load, TablePath creator) throws SQLException {
+        load.prepare(connection, false);
+        shop.journal().around(Step.COMPLETE, () -> load.complete(connection));
+        Edit struckOff = shop.leftovers().struckOff(creator);
+        shop.leftovers().release(creator);
+        shop.journal().commit(connection, Step.RUN_ONCE, struckOff);
     }
 }

@@ -5,6 +5,8 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Footprint;
+import dev.bulkhead.plugin.TableChangedException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,6 +15,7 @@ import java.util.Optional;
 /** Creates the target. Its name appears, or an old table's rows go, only when it is complete. */
 final class NewTableLoad implements Load {
 
+    private final Leftovers leftovers;
     private final SinkDialect dialect;
     private final TableSchema table;
     private final Destination destination;
@@ -20,10 +23,10 @@ final class NewTableLoad implements Load {
     private final TableDesign design;
     private volatile ColumnMatch match;
     private volatile TablePath work;
-    private volatile boolean outlivesRollback;
 
-    NewTableLoad(SinkDialect dialect, TableSchema table, Destination destination, Optional<ExistingTable> replaced) {
-        this.dialect = dialect;
+    NewTableLoad(Workshop shop, TableSchema table, Destination destination, Optional<ExistingTable> replaced) {
+        this.leftovers = shop.leftovers();
+        this.dialect = shop.dialect();
         this.table = table;
         this.destination = destination;
         this.replaced = replaced;
@@ -39,23 +42,69 @@ final class NewTableLoad implements Load {
 
     @Override
     public void check(Connection connection) throws SQLException {
-        requireReplaceable();
+        requireReplaceable(connection);
         design.check(connection);
     }
 
     @Override
     public void prepare(Connection connection, boolean inChunks) throws SQLException {
-        requireReplaceable();
-        join(connection);
+        requireReplaceable(connection);
         boolean hiddenAnyway = design.isTransactional() && !inChunks && replaced.isEmpty();
-        boolean staged = design.canRename() && !hiddenAnyway;
-        work = staged ? SqlSink.stagingFor(destination, dialect) : destination.target();
-        if (staged) {
-            dialect.drop(connection, work);
+        work = design.canRename() && !hiddenAnyway
+                ? leftovers.stagingFor(Leftovers.creatorOf(destination), destination.target())
+                : destination.target();
+        if (inChunks || !design.isTransactional()) {
+            requireFreeName(connection);
+            leftovers.intend(
+                    connection,
+                    new Leftovers.Leftover(
+                            Leftovers.creatorOf(destination), work, destination.target(), replaced.isEmpty()));
         }
+        join(connection);
         List<TargetColumn> planned = design.columns();
         design.create(connection, work);
-        outlivesRollback = inChunks || !design.isTransactional();
+        rematch(connection, planned);
+    }
+
+    /** What is recorded as unfinished may be dropped, so it must not be a table that someone else has made meanwhile. */
+    private void requireFreeName(Connection connection) throws SQLException {
+        if (work.equals(destination.target()) && dialect.exists(connection, work)) {
+            throw Refusal.ofTable(
+                    "the target " + work + " has appeared since the run began",
+                    "Make sure that no other job writes to it");
+        }
+    }
+
+    @Override
+    public boolean resume(Connection connection, Footprint footprint, boolean filled) throws SQLException {
+        Optional<Leftovers.Leftover> earlier = leftovers
+                .of(table.path())
+                .filter(leftover ->
+                        footprint.sort() == Footprint.Sort.CREATED && leftover.first() == replaced.isEmpty());
+        if (earlier.isEmpty()) {
+            return false;
+        }
+        work = earlier.get().work();
+        if (!dialect.exists(connection, work)) {
+            return filled && isInPlace(connection);
+        }
+        if (replaced.isEmpty()
+                && !work.equals(destination.target())
+                && dialect.exists(connection, destination.target())) {
+            return false;
+        }
+        List<TargetColumn> planned = design.columns();
+        design.rejoin(connection, dialect.describe(connection, work).columns());
+        rematch(connection, planned);
+        return true;
+    }
+
+    /** Whether a missing staging table has become the target. With an old target under that name, there is no telling. */
+    private boolean isInPlace(Connection connection) throws SQLException {
+        return !design.isTransactional() && replaced.isEmpty() && dialect.exists(connection, destination.target());
+    }
+
+    private void rematch(Connection connection, List<TargetColumn> planned) throws SQLException {
         if (!design.knowsItsTypes() || overridesTypes(table, destination)) {
             List<TargetColumn> created = dialect.describe(connection, work).columns();
             if (created.size() < table.columns().size()) {
@@ -75,7 +124,10 @@ final class NewTableLoad implements Load {
                 .anyMatch(column -> destination.types().of(column).isPresent());
     }
 
-    private void requireReplaceable() {
+    private void requireReplaceable(Connection connection) throws SQLException {
+        if (replaced.isPresent()) {
+            new DataRule(destination, replaced.get(), false, dialect.identifiers()).requireOwnRows(connection);
+        }
         if (replaced.isPresent() && !design.canRename()) {
             throw Refusal.ofTable(
                     "this database cannot rename tables, so RECREATE_SCHEMA could not keep the old rows safe",
@@ -102,13 +154,27 @@ final class NewTableLoad implements Load {
     }
 
     @Override
-    public boolean writesInPlace() {
-        return false;
+    public Footprint footprint() {
+        return new Footprint(Footprint.Sort.CREATED, true);
     }
 
     @Override
     public boolean rollsBack() {
         return true;
+    }
+
+    @Override
+    public boolean completesAtomically() {
+        return design.isTransactional();
+    }
+
+    @Override
+    public boolean needsCompleting(Connection connection) throws SQLException, TableChangedException {
+        boolean waiting = dialect.exists(connection, work);
+        if (waiting ? !design.resumeCompletion() : !isInPlace(connection)) {
+            throw new TableChangedException("it was interrupted while it got its keys");
+        }
+        return waiting;
     }
 
     @Override
@@ -118,11 +184,6 @@ final class NewTableLoad implements Load {
 
     @Override
     public void settle(Connection connection) {}
-
-    @Override
-    public Optional<TablePath> leftover() {
-        return outlivesRollback ? Optional.of(work) : Optional.empty();
-    }
 
     @Override
     public boolean creates() {

@@ -1,6 +1,7 @@
 package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.plugin.Footprint;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TargetTable;
 
@@ -28,5 +29,12 @@ record RefusedTarget(Refusal refusal) implements TargetTable {
     }
 
     @Override
-    public void discard() {}
+    public Footprint footprint() {
+        throw refusal;
+    }
+
+    @Override
+    public boolean completesAtomically() {
+        return true;
+    }
 }

@@ -43,6 +43,14 @@ public interface SinkDialect {
 
     RowWriter writer(Connection connection, WritePlan plan) throws SQLException;
 
+    JournalDialect journal();
+
+    /** Whether there is such a table now. Waits for no lock. */
+    boolean exists(Connection connection, TablePath table) throws SQLException;
+
+    /** Puts a target back that a crash left aside in the middle of being replaced. May commit. */
+    default void mendSwap(Connection connection, TablePath target) throws SQLException {}
+
     /** Drops the table, if it is there. */
     default void drop(Connection connection, TablePath table) throws SQLException {
         Sql.execute(connection, "DROP TABLE IF EXISTS " + identifiers().quote(table));

@@ -3,45 +3,50 @@ package dev.bulkhead.connector.sql;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowLayout;
-import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Footprint;
+import dev.bulkhead.plugin.Step;
+import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TargetTable;
+import dev.bulkhead.plugin.UnknownCommitException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table of a SQL sink: runs its {@link Load} on the sink's connections. */
 final class SqlTarget implements TargetTable {
-
     /** Chooses the load when the table is prepared, and may refuse to. */
     interface Entry {
         Load enter(Connection connection) throws SQLException;
     }
 
-    private final ConnectionPool pool;
-    private final SinkDialect dialect;
+    private final Workshop shop;
+    private final TablePath source;
     private final Entry entry;
     private final Consumer<Load> onArrival;
-    private final Consumer<String> warn;
     private volatile Load load;
     private volatile boolean partial;
+    private volatile boolean completionBegun;
 
-    SqlTarget(
-            ConnectionPool pool,
-            SinkDialect dialect,
-            Load load,
-            Entry entry,
-            Consumer<Load> onArrival,
-            Consumer<String> warn) {
-        this.pool = pool;
-        this.dialect = dialect;
+    SqlTarget(Workshop shop, TablePath source, Load load, Entry entry, Consumer<Load> onArrival) {
+        this.shop = shop;
+        this.source = source;
         this.load = load;
         this.entry = entry;
         this.onArrival = onArrival;
-        this.warn = warn;
+    }
+
+    /** Takes the place of a prepared load, and says whether that was possible. */
+    boolean resume(Footprint footprint, boolean filled) throws SQLException {
+        try (ConnectionPool.Lease lease = shop.pool().take()) {
+            load = entry.enter(lease.connection());
+            completionBegun = filled;
+            partial = !footprint.staged();
+            return load.resume(lease.connection(), footprint, filled);
+        }
     }
 
     @Override
@@ -51,14 +56,24 @@ final class SqlTarget implements TargetTable {
 
     @Override
     public void check() throws SQLException {
-        try (ConnectionPool.Lease lease = pool.take()) {
+        try (ConnectionPool.Lease lease = shop.pool().take()) {
             load.check(lease.connection());
         }
     }
 
     @Override
     public TableWriter open() throws SQLException {
-        return new Transaction(pool.take());
+        return new Transaction(shop.pool().take());
+    }
+
+    @Override
+    public Footprint footprint() {
+        return load.footprint();
+    }
+
+    @Override
+    public boolean completesAtomically() {
+        return load.completesAtomically();
     }
 
     @Override
@@ -66,16 +81,7 @@ final class SqlTarget implements TargetTable {
         return partial;
     }
 
-    @Override
-    public void discard() throws SQLException {
-        Optional<TablePath> leftover = load.leftover();
-        if (leftover.isPresent()) {
-            pool.transact(connection -> dialect.drop(connection, leftover.get()));
-        }
-    }
-
     private final class Transaction implements TableWriter {
-
         private final ConnectionPool.Lease lease;
         private @Nullable RowWriter rows;
         private boolean joined;
@@ -89,13 +95,12 @@ final class SqlTarget implements TargetTable {
         @Override
         public void prepare(boolean chunked) throws SQLException {
             // An earlier try may have set rows aside, which this one will not look for.
-            Optional<TablePath> leftover = load.leftover();
-            if (leftover.isPresent()) {
-                dialect.drop(lease.connection(), leftover.get());
-                lease.connection().commit();
-            }
-            load = entry.enter(lease.connection());
-            load.prepare(lease.connection(), chunked);
+            shop.leftovers().discard(lease.connection(), source);
+            completionBegun = false;
+            shop.journal().around(Step.PREPARE, () -> {
+                load = entry.enter(lease.connection());
+                load.prepare(lease.connection(), chunked);
+            });
             joined = true;
         }
 
@@ -108,57 +113,73 @@ final class SqlTarget implements TargetTable {
         public void write(Batch batch) throws SQLException {
             if (rows == null) {
                 WritePlan plan = load.plan();
-                rows = load.match().fitting(dialect.writer(joined(), plan), plan);
+                rows = load.match().fitting(shop.dialect().writer(joined(), plan), plan);
             }
             wrote = true;
-            partial = partial || (load.writesInPlace() && !load.rollsBack());
+            partial = partial || (!footprint().staged() && !load.rollsBack());
             rows.write(batch);
         }
 
         @Override
-        public void complete() throws SQLException {
+        public void record(Edit edit) throws SQLException {
+            shop.journal().record(lease.connection(), edit);
+        }
+
+        @Override
+        public void complete() throws SQLException, TableChangedException {
             closeRows();
             partial = partial || !load.rollsBack();
-            load.complete(joined());
+            boolean again = completionBegun && !load.completesAtomically();
+            completionBegun = true;
+            if (!again || load.needsCompleting(joined())) {
+                shop.journal().around(Step.COMPLETE, () -> load.complete(joined()));
+            }
             completed = true;
         }
 
         @Override
-        public void commit() throws SQLException {
+        public void commit(Step step, Edit edit) throws SQLException, UnknownCommitException {
             closeRows();
-            Connection connection = lease.connection();
-            boolean shows = completed || (wrote && load.writesInPlace());
+            boolean shows = completed || (wrote && !footprint().staged());
+            boolean adopts = completed && load.creates();
             try {
-                connection.commit();
-            } catch (SQLException failure) {
-                throw refusedOrUnknown(failure, shows);
+                shop.journal()
+                        .commitOnce(
+                                lease, step, adopts ? edit.and(shop.leftovers().struckOff(source)) : edit);
+            } catch (UnknownCommitException unknown) {
+                partial = partial || shows;
+                throw unknown;
             }
             partial = partial || shows;
+            if (adopts) {
+                shop.leftovers().release(source);
+            }
             if (completed) {
                 onArrival.accept(load);
-                settle(connection);
+                lease.close();
+                settle();
             }
         }
 
-        /** Writing again after a commit whose answer was lost could double the rows, so that is not transient. */
-        private SQLException refusedOrUnknown(SQLException failure, boolean shows) throws SQLException {
-            if (lease.connection().isValid(10)) {
-                return failure;
+        private void settle() {
+            if (load.creates()) {
+                return;
             }
-            partial = partial || shows;
-            throw new Refusal(
-                    Scope.TABLE,
-                    "the connection was lost during the commit, so it is not known whether the rows arrived",
-                    "Look at the target; a table with a key can simply be copied again",
-                    failure);
-        }
-
-        private void settle(Connection connection) {
             try {
-                load.settle(connection);
-                connection.commit();
-            } catch (SQLException failure) {
-                warn.accept("The rows arrived, but sequences or statistics were not updated: " + failure.getMessage());
+                shop.journal()
+                        .around(
+                                Step.SETTLE,
+                                () -> shop.pool().transact(connection -> {
+                                    load.settle(connection);
+                                    connection.commit();
+                                    shop.leftovers().discard(connection, source);
+                                }));
+            } catch (SQLException | Refusal failure) {
+                shop.warnings()
+                        .warn(
+                                source,
+                                "The rows arrived, but sequences or statistics were not updated: "
+                                        + failure.getMessage());
             }
         }
 

@@ -36,6 +36,14 @@ public interface TableDesign {
      */
     void create(Connection connection, TablePath work) throws SQLException;
 
+    /** Takes the place of {@link #create} for a table that an earlier process created with these columns. May commit. */
+    default void rejoin(Connection connection, List<TargetColumn> created) throws SQLException {}
+
+    /** Makes {@link #complete} allow for parts that an interrupted call has added, or says that it cannot. */
+    default boolean resumeCompletion() {
+        return false;
+    }
+
     /**
      * Adds keys, indexes, defaults, sequences and statistics, warns of what is left out, and gives the table the
      * target's name if it has another. If this fails or is repeated, an old table must not be lost.

@@ -40,13 +40,30 @@ public abstract sealed class Fault extends RuntimeException {
         }
     }
 
-    /** The job ends, and no table is blamed. */
+    /** The job tries again or ends, and no table is blamed. */
     public static final class Shared extends Fault {
 
         private static final long serialVersionUID = 1L;
 
-        public Shared(String message) {
+        private final boolean mayPass;
+
+        private Shared(String message, boolean mayPass) {
             super(message);
+            this.mayPass = mayPass;
+        }
+
+        /** One that only a person can mend. */
+        public static Shared lasting(String message) {
+            return new Shared(message, false);
+        }
+
+        /** One that the job's retries may outlast. */
+        public static Shared passing(String message) {
+            return new Shared(message, true);
+        }
+
+        public boolean mayPass() {
+            return mayPass;
         }
     }
 }

@@ -10,6 +10,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.End;
+import dev.bulkhead.plugin.UnknownCommitException;
 import dev.bulkhead.state.StoreException;
 import java.io.IOException;
 import java.time.Clock;
@@ -41,9 +42,12 @@ public final class Judge {
 
     /** Call it once the unit's connections are given back, since it may need one to ask whether the ends answer. */
     public Fault judge(TablePath table, Phase phase, Exception error, Tries tries) {
+        if (error instanceof Fault.Shared shared) {
+            return shared;
+        }
         Side side = sideOf(phase);
         Diagnosis diagnosis = side.diagnose(error);
-        if (diagnosis.scope() == Scope.SHARED) {
+        if (diagnosis.scope().isShared()) {
             return side.shared(error);
         }
         if (rootCause(error) instanceof OutOfMemoryError exhausted) {
@@ -71,6 +75,11 @@ public final class Judge {
         return new Fault.OfTable(failure(table, phase, error, diagnosis, first));
     }
 
+    /** The end of the try, for a commit of unknown outcome. The next one learns it from the journal. */
+    public Fault.Shared inDoubt(UnknownCommitException doubt) {
+        return sink.shared(doubt.getCause() instanceof Exception cause ? cause : doubt);
+    }
+
     /** The failure of a table that is beyond doubt, and is not tried again. */
     public TableFailure blame(TablePath table, Phase phase, Exception error) {
         return failure(table, phase, error, sideOf(phase).diagnose(error), clock.instant());
@@ -83,21 +92,21 @@ public final class Judge {
         }
         Throwable root = rootCause(error);
         if (root instanceof OutOfMemoryError) {
-            return new Fault.Shared(
+            return Fault.Shared.lasting(
                     "Bulkhead ran out of memory. Raise the heap (JAVA_OPTS=-Xmx1g) or lower parallelism.");
         }
         if (root instanceof StoreException explained) {
-            return new Fault.Shared(String.valueOf(explained.getMessage()));
+            return Fault.Shared.lasting(String.valueOf(explained.getMessage()));
         }
         if (root instanceof IOException) {
-            return new Fault.Shared(secrets.redact("The job's state could not be written: " + root
+            return Fault.Shared.lasting(secrets.redact("The job's state could not be written: " + root
                     + ". Check the disk and permissions of state.dir."));
         }
         String place = Arrays.stream(root.getStackTrace())
                 .limit(1)
                 .map(frame -> " at " + frame)
                 .collect(joining());
-        return new Fault.Shared(
+        return Fault.Shared.lasting(
                 secrets.redact("Bulkhead failed unexpectedly: " + root + place + ". Please report this."));
     }
 

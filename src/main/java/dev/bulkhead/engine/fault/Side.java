@@ -4,6 +4,7 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.job.Secrets;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Connector;
 import java.util.concurrent.Callable;
 
@@ -39,9 +40,14 @@ public record Side(String role, Connector connector, Secrets secrets) {
 
     /** The end of the job, for an error that concerns all tables. */
     public Fault.Shared shared(Exception error) {
+        if (error instanceof Fault.Shared shared) {
+            return shared;
+        }
         Diagnosis diagnosis = diagnose(error);
-        return new Fault.Shared(
-                "The " + role + " failed: " + sentence(diagnosis.message()) + " " + sentence(diagnosis.hint()));
+        String message = "The " + role + " failed: " + sentence(diagnosis.message()) + " " + sentence(diagnosis.hint());
+        return diagnosis.scope() == Scope.SHARED || diagnosis.scope() == Scope.TRANSIENT
+                ? Fault.Shared.passing(message)
+                : Fault.Shared.lasting(message);
     }
 
     /** Runs a step that all tables depend on. */

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A job with both ends connected and its tables known. Making it changes nothing at either end.
+ * A job with both ends connected and its tables known. Making it changes nothing at either end, unless a reviser does.
  *
  * @param ruledOut the tables that have failed already
  */
@@ -28,14 +28,20 @@ public record Plan(
         implements AutoCloseable {
 
     public static Plan of(Job job, Warnings warnings, Clock clock) throws Fault.Shared {
+        return of(job, warnings, clock, (draft, source, sink) -> draft);
+    }
+
+    public static Plan of(Job job, Warnings warnings, Clock clock, Draft.Reviser reviser) throws Fault.Shared {
         EndSpec from = job.source().end();
         EndSpec to = job.sink().end();
         Source source = Side.source(job).call(() -> from.connector().source(from.address(), from.options(), warnings));
         Sink sink = null;
         try {
             sink = Side.sink(job).call(() -> to.connector().sink(to.address(), to.options(), warnings));
-            return discover(job, source, sink, warnings, clock);
-        } catch (RuntimeException failure) {
+            Judge judge = new Judge(job, source, sink, clock);
+            Draft draft = reviser.revise(draft(job, source, sink, judge, warnings), source.server(), sink);
+            return describe(job, source, sink, judge, draft, warnings);
+        } catch (RuntimeException | Error failure) {
             source.close();
             if (sink != null) {
                 sink.close();
@@ -44,9 +50,7 @@ public record Plan(
         }
     }
 
-    private static Plan discover(Job job, Source source, Sink sink, Warnings warnings, Clock clock)
-            throws Fault.Shared {
-        Judge judge = new Judge(job, source, sink, clock);
+    private static Draft draft(Job job, Source source, Sink sink, Judge judge, Warnings warnings) throws Fault.Shared {
         List<TableFailure> ruledOut = new ArrayList<>();
         List<Choice> present = new ArrayList<>();
         for (Choice choice : new TableChooser(job.source(), source.server(), warnings)
@@ -58,8 +62,7 @@ public record Plan(
         }
         List<TargetNamer.Named> names =
                 Side.sink(job).call(() -> new TargetNamer(job, source.server(), sink).name(present));
-        List<Selection> selections = new ArrayList<>();
-        List<Destination> destinations = new ArrayList<>();
+        List<Draft.Entry> tables = new ArrayList<>();
         for (int at = 0; at < present.size(); at++) {
             TargetNamer.Named named = names.get(at);
             if (named.conflict().isPresent()) {
@@ -68,17 +71,25 @@ public record Plan(
                         Phase.SINK_INIT,
                         named.conflict().get()));
             } else {
-                selections.add(present.get(at).selection());
-                destinations.add(named.destination());
+                tables.add(new Draft.Entry(present.get(at).selection(), named.destination()));
             }
         }
+        return new Draft(tables, ruledOut);
+    }
+
+    private static Plan describe(Job job, Source source, Sink sink, Judge judge, Draft draft, Warnings warnings)
+            throws Fault.Shared {
+        List<Selection> selections =
+                draft.tables().stream().map(Draft.Entry::selection).toList();
+        List<Destination> destinations =
+                draft.tables().stream().map(Draft.Entry::destination).toList();
         int workers = Capacity.workers(job, source.server(), sink.server(), Runtime.getRuntime(), warnings);
         List<SourceTable> described = Side.source(job).call(() -> source.describe(selections, workers));
         Side.sink(job).run(() -> sink.inspect(destinations));
         List<PlannedTable> tables = IntStream.range(0, described.size())
                 .mapToObj(at -> new PlannedTable(described.get(at), destinations.get(at)))
                 .toList();
-        return new Plan(source, sink, judge, workers, tables, List.copyOf(ruledOut));
+        return new Plan(source, sink, judge, workers, tables, List.copyOf(draft.ruledOut()));
     }
 
     public int size() {

@@ -3,13 +3,16 @@ package dev.bulkhead.engine.table;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.fault.Tries;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.plugin.TableChangedException;
+import dev.bulkhead.plugin.UnknownCommitException;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.Set;
@@ -42,7 +45,7 @@ public final class Copier {
         Attempt attempt = new Attempt(unit);
         Batch batch = Objects.requireNonNullElseGet(spareBatches.pollFirst(), Batch::new);
         Pump pump = new Pump(attempt, checkpoints, batch, job.checkpointTimeout());
-        Transfer transfer = new Transfer(attempt, checkpoints, pump);
+        Transfer transfer = new Transfer(attempt, plan.sink(), checkpoints, pump);
         table.attempts().add(attempt);
         running.add(attempt);
         try (attempt) {
@@ -51,8 +54,8 @@ public final class Copier {
             }
             table.become(TableState.COPYING);
             return switch (unit.step()) {
-                case START -> transfer.start(plan.sink(), job.source().chunkBytes());
-                case CHUNK -> transfer.chunk(unit.chunk());
+                case START -> transfer.start(job.source().chunkBytes());
+                case CHUNK -> transfer.chunk(unit.piece());
                 case COMPLETE -> transfer.complete();
             };
         } catch (Exception error) {
@@ -74,6 +77,9 @@ public final class Copier {
     }
 
     private Outcome explain(Unit unit, Attempt attempt, Exception error) throws Fault {
+        if (error instanceof UnknownCommitException unknown) {
+            throw inDoubt(unit.table(), unknown);
+        }
         Interruption interruption = attempt.interruption();
         if (interruption == Interruption.ABANDON) {
             return new Outcome.Abandoned();
@@ -99,6 +105,23 @@ public final class Copier {
                                             "Run the job when the source is quieter, or raise source.chunk_size above the table's size")));
         }
         throw plan.judge().judge(unit.table().path(), attempt.phase(), error, unit.tries());
+    }
+
+    /** Writing again could double the rows, and discarding could drop them. Only a journal lets a later try find out. */
+    private Fault inDoubt(TableRun table, UnknownCommitException unknown) {
+        table.markInDoubt();
+        if (table.journal().isKept()) {
+            return plan.judge().inDoubt(unknown);
+        }
+        Refusal reason = new Refusal(
+                Scope.TABLE,
+                "the connection was lost during the commit, and without a journal it is not known whether the rows arrived",
+                "Look at the target; a table with a key can simply be copied again",
+                unknown.getCause());
+        Fault fault = plan.judge().judge(table.path(), Phase.CHECKPOINT, reason, new Tries());
+        return fault instanceof Fault.OfTable own
+                ? new Fault.OfTable(own.failure().withPartial(true))
+                : fault;
     }
 
     Fault overdue(Attempt attempt) {

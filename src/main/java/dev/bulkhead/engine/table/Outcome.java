@@ -1,6 +1,5 @@
 package dev.bulkhead.engine.table;
 
-import dev.bulkhead.plugin.Chunk;
 import java.util.List;
 
 /** How a unit of work ended, if not in a fault. */
@@ -14,7 +13,8 @@ public sealed interface Outcome {
     /** The table is complete. */
     record Completed(@Override long rows) implements Outcome {}
 
-    record Divided(List<Chunk> chunks) implements Outcome {}
+    /** These chunks are left to copy, perhaps none, and then the table is to be completed. */
+    record Divided(List<Piece> pieces, @Override long rows) implements Outcome {}
 
     record ChunkCopied(@Override long rows) implements Outcome {}
 

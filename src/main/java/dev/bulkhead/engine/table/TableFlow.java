@@ -1,41 +1,32 @@
 package dev.bulkhead.engine.table;
 
-import dev.bulkhead.engine.checkpoint.Checkpoints;
-import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.schedule.Lane;
-import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.model.TableState;
-import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.Sink;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 
 /** Decides which of a table's units comes next, and ends the table when none is left. */
 final class TableFlow {
 
-    /** What the flows of one job share. */
-    record Context(
-            Scheduler scheduler,
-            Routes routes,
-            Checkpoints checkpoints,
-            JobListener listener,
-            BooleanSupplier halted,
-            Runnable onEnd) {}
-
     private final TableRun table;
-    private final Context context;
+    private final Sink sink;
+    private final Tables.Surroundings context;
+    private final Runnable onEnd;
     private final AtomicInteger unitsOut = new AtomicInteger();
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile boolean outdated;
     private volatile boolean divided;
 
-    TableFlow(TableRun table, Context context) {
+    TableFlow(TableRun table, Sink sink, Tables.Surroundings context, Runnable onEnd) {
+        this.sink = sink;
+        this.onEnd = onEnd;
         this.table = table;
         this.context = context;
     }
 
     void start() {
-        submit(Lane.FRESH, Unit.of(table, Unit.Step.START, Chunk.WHOLE));
+        submit(Lane.FRESH, Unit.of(table, Unit.Step.START, Piece.WHOLE));
     }
 
     void advance(Unit unit, Outcome outcome) {
@@ -45,7 +36,7 @@ final class TableFlow {
             context.listener().tableDone(table.path(), table.status().rowsWritten());
         } else if (outcome instanceof Outcome.Divided parts) {
             divided = true;
-            parts.chunks().forEach(chunk -> submit(Lane.CHUNK, Unit.of(table, Unit.Step.CHUNK, chunk)));
+            parts.pieces().forEach(piece -> submit(Lane.CHUNK, Unit.of(table, Unit.Step.CHUNK, piece)));
         } else if (outcome instanceof Outcome.Postponed) {
             submit(Lane.SLOW, unit);
         } else if (outcome instanceof Outcome.Outdated change) {
@@ -81,10 +72,10 @@ final class TableFlow {
             outdated = false;
             divided = false;
             table.startAgain();
-            submit(Lane.CHUNK, Unit.of(table, Unit.Step.START, Chunk.WHOLE));
+            submit(Lane.CHUNK, Unit.of(table, Unit.Step.START, Piece.WHOLE));
         } else if (goesOn && divided) {
             divided = false;
-            submit(Lane.CHUNK, Unit.of(table, Unit.Step.COMPLETE, Chunk.WHOLE));
+            submit(Lane.CHUNK, Unit.of(table, Unit.Step.COMPLETE, Piece.WHOLE));
         } else {
             end();
         }
@@ -106,20 +97,25 @@ final class TableFlow {
     /** Stops the job from waiting for the table. */
     void writeOff() {
         if (ended.compareAndSet(false, true)) {
-            context.onEnd().run();
+            onEnd.run();
         }
     }
 
     private void discard() {
+        // After a shared failure, the next try or run sorts things out by the journal.
+        if (table.isInDoubt()
+                || table.isWorthKeeping()
+                || (table.journal().isKept() && context.broken().getAsBoolean())) {
+            return;
+        }
         try {
-            if (table.target().isPresent()) {
-                table.target().get().discard();
-            }
+            table.journal().forget();
+            sink.discard(table.path());
         } catch (Exception unreachable) {
             context.listener()
                     .warn(
                             table.path(),
-                            "A staging table named _bulkhead_… may be left at the sink. It can be dropped.");
+                            "A staging table named _bulkhead_… may be left at the sink. The next run drops it, and so does bulkhead drop.");
         }
     }
 }

@@ -2,6 +2,8 @@ package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.checkpoint.Participant;
 import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.engine.resume.TableJournal;
+import dev.bulkhead.engine.resume.Tally;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
@@ -20,20 +22,25 @@ import org.jspecify.annotations.Nullable;
 public final class TableRun implements Participant {
 
     private final PlannedTable planned;
+    private final TableJournal journal;
     private final List<Attempt> attempts = new CopyOnWriteArrayList<>();
     private final AtomicLong sentRows = new AtomicLong();
     private volatile @Nullable TargetTable target;
     private volatile @Nullable TableSchema schema;
     private volatile boolean slow;
+    private volatile boolean inDoubt;
     private TableState state = TableState.PENDING;
     private @Nullable TableFailure failure;
     private long committedRows;
+    private long furthest;
     private int restarts;
+    private boolean mustStartAgain;
     private OptionalLong beganNanos = OptionalLong.empty();
     private Duration elapsed = Duration.ZERO;
 
-    public TableRun(PlannedTable planned) {
+    public TableRun(PlannedTable planned, TableJournal journal) {
         this.planned = planned;
+        this.journal = journal;
     }
 
     public TablePath path() {
@@ -42,6 +49,32 @@ public final class TableRun implements Participant {
 
     PlannedTable planned() {
         return planned;
+    }
+
+    TableJournal journal() {
+        return journal;
+    }
+
+    /** A commit of it may or may not have happened. */
+    void markInDoubt() {
+        inDoubt = true;
+    }
+
+    boolean isInDoubt() {
+        return inDoubt;
+    }
+
+    /** Whether a later process could go on from its committed chunks. Without a key, those would not fit the others. */
+    boolean isWorthKeeping() {
+        TableSchema known = schema;
+        return journal.isKept()
+                && state() != TableState.QUARANTINED
+                && !mustStartAgain()
+                && journal.division()
+                        .filter(division -> known == null
+                                || !known.key().isEmpty()
+                                || journal.missing(division).isEmpty())
+                        .isPresent();
     }
 
     List<Attempt> attempts() {
@@ -81,6 +114,29 @@ public final class TableRun implements Participant {
 
     synchronized void committed(long rows) {
         committedRows += rows;
+        furthest = Math.max(furthest, committedRows);
+    }
+
+    /** The most rows that it has had committed. */
+    synchronized long furthest() {
+        return furthest;
+    }
+
+    /** Its copy begins, with this much of it committed. */
+    synchronized void countFrom(Tally committed) {
+        mustStartAgain = false;
+        sentRows.set(committed.rows());
+        committedRows = 0;
+        committed(committed.rows());
+    }
+
+    synchronized boolean mustStartAgain() {
+        return mustStartAgain;
+    }
+
+    synchronized Duration elapsed() {
+        tick();
+        return elapsed;
     }
 
     synchronized int restarts() {
@@ -89,8 +145,7 @@ public final class TableRun implements Participant {
 
     synchronized void startAgain() {
         restarts++;
-        sentRows.set(0);
-        committedRows = 0;
+        mustStartAgain = true;
     }
 
     synchronized TableState state() {

@@ -6,6 +6,7 @@ import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.resume.Lineup;
 import dev.bulkhead.engine.schedule.Scheduler;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableState;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -27,26 +29,49 @@ public final class Tables {
     /** Creating a table costs about as much as copying this many rows. */
     private static final long ROWS_PER_TABLE = 2000;
 
-    private final Plan plan;
-    private final Map<TableRun, TableFlow> flows = new LinkedHashMap<>();
-    private final CountDownLatch unfinished;
-
-    public Tables(
-            Plan plan,
+    /**
+     * What the tables of one try share.
+     *
+     * @param broken whether the try has met a shared failure
+     */
+    public record Surroundings(
             Scheduler scheduler,
             Routes routes,
             Checkpoints checkpoints,
             JobListener listener,
-            BooleanSupplier halted) {
+            BooleanSupplier halted,
+            BooleanSupplier broken) {}
+
+    private final Plan plan;
+    private final List<TableStatus> settled;
+    private final Map<TableRun, TableFlow> flows = new LinkedHashMap<>();
+    private final CountDownLatch unfinished;
+
+    public Tables(Plan plan, Lineup lineup, Surroundings surroundings) {
         this.plan = plan;
-        this.unfinished = new CountDownLatch(plan.tables().size());
-        TableFlow.Context context =
-                new TableFlow.Context(scheduler, routes, checkpoints, listener, halted, unfinished::countDown);
+        this.settled = lineup.settled();
+        this.unfinished = new CountDownLatch(lineup.starters().size());
         // Largest first, so that no long index build is left for the end.
-        plan.tables().stream()
-                .sorted(Comparator.comparingLong(table -> -table.source().estimatedRows()))
-                .map(TableRun::new)
-                .forEach(table -> flows.put(table, new TableFlow(table, context)));
+        lineup.starters().stream()
+                .sorted(Comparator.comparingLong(
+                        starter -> -starter.table().source().estimatedRows()))
+                .map(starter -> new TableRun(starter.table(), starter.journal()))
+                .forEach(table ->
+                        flows.put(table, new TableFlow(table, plan.sink(), surroundings, unfinished::countDown)));
+    }
+
+    /** Those that this try copies. */
+    public Set<TableRun> all() {
+        return flows.keySet();
+    }
+
+    /** The rows and tables that the run has committed, also those that a table has lost again. */
+    public long reached() {
+        return settled.stream().mapToLong(TableStatus::rowsWritten).sum()
+                + all().stream().mapToLong(TableRun::furthest).sum()
+                + statuses().stream()
+                        .filter(table -> table.state() == TableState.DONE)
+                        .count();
     }
 
     public void start() {
@@ -82,7 +107,8 @@ public final class Tables {
     /** Every table, in the order of their names. */
     public List<TableStatus> statuses() {
         Stream<TableStatus> ruledOut = plan.ruledOut().stream().map(TableStatus::failed);
-        return Stream.concat(ruledOut, flows.keySet().stream().map(TableRun::status))
+        return Stream.of(ruledOut, settled.stream(), flows.keySet().stream().map(TableRun::status))
+                .flatMap(tables -> tables)
                 .sorted(Comparator.comparing(TableStatus::table))
                 .toList();
     }
@@ -106,6 +132,7 @@ public final class Tables {
                 ahead += Math.max(0, table.planned().source().estimatedRows() - sent) + ROWS_PER_TABLE;
             }
         }
-        return new Progress(plan.size(), done, failed, rows, ahead == 0 ? 1 : behind / (behind + ahead));
+        return new Progress(
+                flows.size() + plan.ruledOut().size(), done, failed, rows, ahead == 0 ? 1 : behind / (behind + ahead));
     }
 }

@@ -1,61 +1,114 @@
 package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.resume.Division;
+import dev.bulkhead.engine.resume.TableJournal;
+import dev.bulkhead.engine.resume.Tally;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Footprint;
 import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TargetTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 
 /** Does one unit of work between the two ends, telling its attempt which phase it is in. */
 final class Transfer {
-
     private final Attempt attempt;
     private final TableRun table;
+    private final TableJournal journal;
+    private final Destination destination;
+    private final Sink sink;
     private final Checkpoints checkpoints;
     private final Pump pump;
 
-    Transfer(Attempt attempt, Checkpoints checkpoints, Pump pump) {
+    Transfer(Attempt attempt, Sink sink, Checkpoints checkpoints, Pump pump) {
         this.attempt = attempt;
         this.table = attempt.table();
+        this.journal = table.journal();
+        this.destination = table.planned().destination();
+        this.sink = sink;
         this.checkpoints = checkpoints;
         this.pump = pump;
     }
 
-    Outcome start(Sink sink, long chunkBytes) throws Exception {
+    Outcome start(long chunkBytes) throws Exception {
         TableReader reader = openReader();
         attempt.enter(Phase.DISCOVERY);
         TableSchema schema = reader.schema();
+        if (journal.division().isPresent()) {
+            Optional<Outcome> resumed = table.mustStartAgain() ? Optional.empty() : resume(reader, schema);
+            if (resumed.isPresent()) {
+                return resumed.get();
+            }
+            enterUnwatched(Phase.SAVE_MODE);
+            journal.forget();
+        }
+        table.countFrom(Tally.NONE);
         attempt.enter(Phase.SINK_INIT);
-        TargetTable target = match(sink, schema);
-        attempt.enter(Phase.SOURCE_INIT);
-        List<Chunk> chunks = target.acceptsChunks()
-                ? unwatched(Phase.SOURCE_INIT, () -> reader.split(chunkBytes))
-                : List.of(Chunk.WHOLE);
-        boolean divided = chunks.size() > 1;
-        TableWriter writer = unwatched(Phase.SAVE_MODE, () -> {
-            TableWriter opened = attempt.hold(target.open());
-            opened.prepare(divided);
-            return opened;
-        });
-        if (divided) {
-            commit(writer);
-            return new Outcome.Divided(chunks);
+        TargetTable target = match(schema);
+        enterUnwatched(Phase.SOURCE_INIT);
+        List<Chunk> chunks = target.acceptsChunks() ? reader.split(chunkBytes) : List.of(Chunk.WHOLE);
+        enterUnwatched(Phase.SAVE_MODE);
+        TableWriter writer = attempt.hold(target.open());
+        writer.prepare(chunks.size() > 1);
+        if (chunks.size() > 1) {
+            enterCommit();
+            journal.divide(writer, schema, destination, target.footprint(), chunks, Optional.empty());
+            return new Outcome.Divided(
+                    IntStream.range(0, chunks.size())
+                            .mapToObj(at -> new Piece(at, chunks.get(at)))
+                            .toList(),
+                    0);
         }
         pump.run(reader, chunks.get(0), writer);
-        return complete(writer);
+        if (target.completesAtomically()) {
+            return complete(writer);
+        }
+        enterCommit();
+        journal.divide(writer, schema, destination, target.footprint(), chunks, Optional.of(tally()));
+        return new Outcome.Divided(List.of(), pump.rows());
     }
 
-    Outcome chunk(Chunk chunk) throws Exception {
+    /** Goes on with the chunks that are missing, if the source can still cut them and the sink still has the others. */
+    private Optional<Outcome> resume(TableReader reader, TableSchema schema) throws Exception {
+        Optional<Division> division = journal.divisionFor(schema, destination);
+        if (division.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Piece> missing = new ArrayList<>();
+        for (int number : journal.missing(division.get())) {
+            Optional<Chunk> chunk = reader.adopt(division.get().ranges().get(number));
+            if (chunk.isEmpty()) {
+                return Optional.empty();
+            }
+            missing.add(new Piece(number, chunk.get()));
+        }
+        enterUnwatched(Phase.SAVE_MODE);
+        Footprint footprint = division.get().stamp().footprint();
+        Tally committed = journal.committed();
+        if (!footprint.staged() && !sink.holds(destination, committed.rows() > 0)) {
+            return Optional.empty();
+        }
+        return sink.resume(schema, destination, footprint, missing.isEmpty()).map(target -> {
+            table.aimAt(target, schema);
+            table.countFrom(committed);
+            return new Outcome.Divided(missing, 0);
+        });
+    }
+
+    Outcome chunk(Piece piece) throws Exception {
         TableReader reader = openReader();
         TableWriter writer = openWriter();
-        pump.run(reader, chunk, writer);
-        commit(writer);
+        pump.run(reader, piece.chunk(), writer);
+        enterCommit();
+        journal.commitChunk(writer, piece.number(), tally());
         return new Outcome.ChunkCopied(pump.rows());
     }
 
@@ -63,16 +116,25 @@ final class Transfer {
         return complete(openWriter());
     }
 
+    private Outcome complete(TableWriter writer) throws Exception {
+        enterUnwatched(Phase.RUNTIME_WRITE);
+        writer.complete();
+        enterCommit();
+        journal.arrive(writer, table.target().orElseThrow().footprint(), tally());
+        return new Outcome.Completed(pump.rows());
+    }
+
+    private Tally tally() {
+        return journal.tally(pump.rows(), 0, table.elapsed());
+    }
+
     /** A target remembers what earlier attempts left in it, so it is kept for as long as the source table is the same. */
-    private TargetTable match(Sink sink, TableSchema schema) throws Exception {
+    private TargetTable match(TableSchema schema) throws Exception {
         Optional<TargetTable> earlier = table.targetFor(schema);
         if (earlier.isPresent()) {
             return earlier.get();
         }
-        if (table.target().isPresent()) {
-            table.target().get().discard();
-        }
-        TargetTable target = sink.match(schema, table.planned().destination());
+        TargetTable target = sink.match(schema, destination);
         table.aimAt(target, schema);
         return target;
     }
@@ -88,24 +150,13 @@ final class Transfer {
         return attempt.hold(table.target().orElseThrow().open());
     }
 
-    private Outcome complete(TableWriter writer) throws Exception {
-        unwatched(Phase.RUNTIME_WRITE, () -> {
-            writer.complete();
-            return writer;
-        });
-        commit(writer);
-        return new Outcome.Completed(pump.rows());
-    }
-
-    private void commit(TableWriter writer) throws Exception {
+    private void enterCommit() throws Attempt.Stopped {
         attempt.enter(Phase.CHECKPOINT);
         checkpoints.touch(table);
-        writer.commit();
     }
 
-    private <T> T unwatched(Phase phase, Callable<T> step) throws Exception {
+    private void enterUnwatched(Phase phase) throws Attempt.Stopped {
         attempt.enterUnwatched(phase);
         checkpoints.acknowledge(table);
-        return step.call();
     }
 }

@@ -1,13 +1,12 @@
 package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.fault.Tries;
-import dev.bulkhead.plugin.Chunk;
 
 /** A unit of work: the body of an exchange on a table's route. It commits as a whole, so it can be delivered again. */
-public record Unit(TableRun table, Step step, Chunk chunk, Tries tries) {
+public record Unit(TableRun table, Step step, Piece piece, Tries tries) {
 
     public enum Step {
-        /** Opens both ends, and copies a small table whole or divides a large one. */
+        /** Opens both ends, and copies a small table whole or divides or resumes a large one. */
         START,
         /** Copies one chunk of a large table. */
         CHUNK,
@@ -15,7 +14,7 @@ public record Unit(TableRun table, Step step, Chunk chunk, Tries tries) {
         COMPLETE
     }
 
-    public static Unit of(TableRun table, Step step, Chunk chunk) {
-        return new Unit(table, step, chunk, new Tries());
+    public static Unit of(TableRun table, Step step, Piece piece) {
+        return new Unit(table, step, piece, new Tries());
     }
 }

@@ -36,7 +36,7 @@ class GenericConnectorTest {
                 .hasMessageContaining("jdbc:unknown:")
                 .hasMessageNotContaining("hunter2")
                 .isInstanceOfSatisfying(Refusal.class, refusal -> {
-                    assertThat(refusal.scope()).isEqualTo(Scope.SHARED);
+                    assertThat(refusal.scope()).isEqualTo(Scope.FATAL);
                     assertThat(refusal.hint()).contains("plugins/");
                 });
     }

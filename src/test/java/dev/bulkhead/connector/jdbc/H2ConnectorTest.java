@@ -20,6 +20,7 @@ import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
 import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Past;
 import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Selection;
 import dev.bulkhead.plugin.Sink;
@@ -77,8 +78,8 @@ class H2ConnectorTest {
                 COLUMNS,
                 "SELECT CHECK_CLAUSE FROM INFORMATION_SCHEMA.CHECK_CONSTRAINTS",
                 "SELECT BASE_VALUE FROM INFORMATION_SCHEMA.SEQUENCES",
-                "SELECT INDEX_TYPE_NAME, NULLS_DISTINCT FROM INFORMATION_SCHEMA.INDEXES",
-                "SELECT COLUMN_NAME, ORDERING_SPECIFICATION FROM INFORMATION_SCHEMA.INDEX_COLUMNS")) {
+                "SELECT INDEX_TYPE_NAME, NULLS_DISTINCT FROM INFORMATION_SCHEMA.INDEXES WHERE TABLE_NAME = 'T'",
+                "SELECT COLUMN_NAME, ORDERING_SPECIFICATION FROM INFORMATION_SCHEMA.INDEX_COLUMNS WHERE TABLE_NAME = 'T'")) {
             assertThat(sink.rows(query)).as(query).containsExactlyInAnyOrderElementsOf(source.rows(query));
         }
         job.succeed();
@@ -162,7 +163,8 @@ class H2ConnectorTest {
                 Optional.empty(),
                 Optional.empty(),
                 false,
-                TypeOverrides.NONE);
+                TypeOverrides.NONE,
+                Past.NONE);
         TableSchema table =
                 TableSchema.of(path, "any", List.of(Column.plain("ID", DataType.of(Kind.INTEGER), "integer")));
         String keys = "SELECT COUNT(*) FROM INFORMATION_SCHEMA.REFERENTIAL_CONSTRAINTS";

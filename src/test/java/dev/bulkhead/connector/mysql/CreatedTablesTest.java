@@ -168,7 +168,7 @@ class CreatedTablesTest {
 
         job.succeed();
 
-        assertThat(sink.rows("SHOW TABLES")).containsExactly("child", "parent");
+        assertThat(sink.rows("SHOW TABLES")).containsExactly("_bulkhead_journal", "child", "parent");
         assertThat(definition(sink, "child")).contains("REFERENCES `parent`");
         assertThat(definition(sink, "parent")).contains("CHECK");
         assertThat(job.warnings()).singleElement().asString().contains("no longer holds");
@@ -184,7 +184,7 @@ class CreatedTablesTest {
                 .set("sink.schema_save_mode", "RECREATE_SCHEMA")
                 .set("source.tables", "[{name: t, column_types: {v: tinyint}}]");
         assertThat(job.failures().get("t").message()).contains("id=1", "'v'");
-        assertThat(sink.rows("SHOW TABLES")).containsExactly("t");
+        assertThat(sink.rows("SHOW TABLES")).containsExactly("_bulkhead_journal", "t");
         assertThat(sink.value("SELECT old FROM t")).isEqualTo("5");
     }
 

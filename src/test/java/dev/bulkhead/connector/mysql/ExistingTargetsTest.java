@@ -175,7 +175,7 @@ class ExistingTargetsTest {
 
         assertThat(sink.value("SELECT COUNT(*) FROM a JOIN b ON a.b = b.id AND b.a = a.id AND a.id + b.id = 9001"))
                 .isEqualTo("9000");
-        assertThat(sink.rows("SHOW TABLES")).containsExactly("a", "b");
+        assertThat(sink.rows("SHOW TABLES")).containsExactly("_bulkhead_journal", "a", "b");
         assertThat(job.warnings()).noneMatch(warning -> warning.contains("foreign key"));
     }
 

@@ -17,7 +17,8 @@ public abstract class PostgresCase {
 
     private static final String USER_TABLES = """
             SELECT CASE relkind WHEN 'r' THEN 'ONLY ' ELSE '' END || c.oid::regclass FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-            WHERE relkind IN ('r', 'p') AND NOT relispartition AND nspname !~ '^(pg_|information_schema)' ORDER BY c.oid::regclass::text""";
+            WHERE relkind IN ('r', 'p') AND NOT relispartition AND relname <> '_bulkhead_journal'
+            AND nspname !~ '^(pg_|information_schema)' ORDER BY c.oid::regclass::text""";
 
     protected final TestDatabase source = PostgresServer.shared().database();
     protected final TestDatabase sink = PostgresServer.shared().database();

@@ -3,6 +3,7 @@ package dev.bulkhead.connector.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
@@ -68,6 +69,31 @@ class PostgresForeignKeysTest extends PostgresCase {
         assertThat(sink.value("SELECT count(*) FROM player")).isEqualTo("50");
         assertThat(sink.rows(KEYS)).containsExactly("led_by|t|the user's note", "plays_for|f|NULL");
         assertThat(job.warnings()).anyMatch(warning -> warning.contains("plays_for on public.player is NOT VALID"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"owner", "superuser"})
+    void aKeyThatAFailedTableLeftNotValidIsValidatedOnceItHasArrived(String login) {
+        owner.execute("ALTER TABLE team ADD CONSTRAINT closed CHECK (id < 0)");
+        TestJob job = jobAs(login);
+        assertThat(job.failures()).containsOnlyKeys("team");
+        assertThat(sink.rows(KEYS)).contains("plays_for|f|NULL");
+        owner.execute("ALTER TABLE team DROP CONSTRAINT closed");
+
+        assertThat(job.run(Request.Mode.RETRY).status()).isEqualTo(JobStatus.FINISHED);
+
+        assertMirrored();
+        assertSame(KEYS);
+    }
+
+    @Test
+    void aKeyThatTheUserDropsWhileItIsNotValidStaysAway() {
+        TestJob job = jobAs("owner").set("source.tables", "[player, {name: team, where: 'id < 10'}]");
+        job.succeed();
+        owner.execute("ALTER TABLE player DROP CONSTRAINT plays_for");
+        job.succeed();
+        assertThat(sink.rows(KEYS)).containsExactly("led_by|t|the user's note");
+        assertThat(tables(sink)).containsExactly("player", "team");
     }
 
     @Test

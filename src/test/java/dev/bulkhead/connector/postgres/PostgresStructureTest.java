@@ -14,10 +14,12 @@ class PostgresStructureTest extends PostgresCase {
             SELECT attrelid::regclass::text, attname, format_type(atttypid, atttypmod), attnotnull, attidentity, attgenerated,
                    (SELECT collname FROM pg_collation WHERE oid = attcollation), pg_get_expr(adbin, adrelid)
             FROM pg_attribute JOIN pg_class c ON c.oid = attrelid LEFT JOIN pg_attrdef ON adrelid = attrelid AND adnum = attnum
-            WHERE relkind = 'r' AND c.oid >= 16384 AND attnum > 0 AND NOT attisdropped ORDER BY 1, attnum""";
+            WHERE relkind = 'r' AND c.oid >= 16384 AND relname <> '_bulkhead_journal'
+            AND attnum > 0 AND NOT attisdropped ORDER BY 1, attnum""";
     private static final String CONSTRAINTS =
-            "SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint WHERE oid >= 16384 ORDER BY 1";
-    private static final String INDEXES = "SELECT indexdef FROM pg_indexes WHERE schemaname !~ '^pg_' ORDER BY 1";
+            "SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint WHERE oid >= 16384 AND conname !~ '^_bulkhead_journal' ORDER BY 1";
+    private static final String INDEXES =
+            "SELECT indexdef FROM pg_indexes WHERE schemaname !~ '^(pg_|_bulkhead)' ORDER BY 1";
 
     private void createShop() {
         source.execute("""

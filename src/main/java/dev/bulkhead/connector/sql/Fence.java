@@ -1,0 +1,131 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.plugin.Note;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+
+/**
+ * The row that says which process may write for a job, as {@code owner.token}. Every commit locks and checks it, so
+ * raising the token waits for the commits that are under way, and rules out any more.
+ */
+final class Fence {
+    private static final Note.Key KEY = Note.Key.ofJob(Journal.CLAIM);
+    private static final Duration DISMISSAL = Duration.ofSeconds(10);
+    private static final Duration GLANCE = Duration.ofMillis(20);
+
+    private final JournalRows rows;
+    private final Optional<String> shareLock;
+    private final Optional<JournalDialect.Crew> crew;
+    private final String writer;
+
+    private Fence(JournalRows rows, JournalDialect dialect, String writer) {
+        this.rows = rows;
+        this.shareLock = dialect.shareLock();
+        this.crew = dialect.crew(rows.job());
+        this.writer = writer;
+    }
+
+    /** Takes the job over, and commits. */
+    static Fence raise(Connection connection, JournalRows rows, JournalDialect dialect, Journal.Claim claim)
+            throws SQLException {
+        Optional<String> last = rows.writerOf(connection, KEY, "");
+        long token = last.map(Fence::token).orElse(0L);
+        // A token below the one that was held means that the sink has lost its latest commits, not that another came.
+        boolean overtaken = claim.held().isPresent()
+                && last.filter(writer -> writer.startsWith(claim.owner())
+                                || token < claim.held().getAsLong())
+                        .isEmpty();
+        if (overtaken) {
+            throw fencedOff(Scope.FATAL);
+        }
+        Fence fence = new Fence(
+                rows,
+                dialect,
+                claim.owner() + "." + (Math.max(token, claim.held().orElse(0)) + 1));
+        fence.dismiss(connection, member -> true);
+        if (last.isEmpty()) {
+            rows.apply(connection, Edit.adding(new Note(KEY, "{}")), fence.writer);
+        } else if (!rows.pass(connection, KEY, last.get(), fence.writer)) {
+            throw fencedOff(Scope.FATAL);
+        }
+        connection.commit();
+        // The earlier process may have connected again in between.
+        fence.dismiss(connection, member -> true);
+        return fence;
+    }
+
+    String writer() {
+        return writer;
+    }
+
+    long token() {
+        return token(writer);
+    }
+
+    Optional<JournalDialect.Crew> crew() {
+        return crew;
+    }
+
+    /** Whether several transactions can hold it at once. */
+    boolean isShared() {
+        return shareLock.isPresent();
+    }
+
+    /** Fails unless the job is still this process's, and keeps it so until the transaction ends. */
+    void hold(Connection connection) throws SQLException {
+        if (isShared()) {
+            require(rows.writerOf(connection, KEY, shareLock.orElseThrow()));
+        } else if (!rows.pass(connection, KEY, writer, writer)) {
+            require(rows.writerOf(connection, KEY, ""));
+        }
+    }
+
+    private void require(Optional<String> current) {
+        if (!current.equals(Optional.of(writer))) {
+            throw fencedOff(current.filter(other -> token(other) < token()).isPresent() ? Scope.SHARED : Scope.FATAL);
+        }
+    }
+
+    /** Ends some of the job's sessions, and waits a while for them to go. After that, their locks keep things in order. */
+    void dismiss(Connection connection, Predicate<Long> chosen) throws SQLException {
+        long deadline = System.nanoTime() + DISMISSAL.toNanos();
+        while (crew.isPresent() && System.nanoTime() < deadline) {
+            List<Long> members =
+                    crew.get().members(connection).stream().filter(chosen).toList();
+            for (long member : members) {
+                crew.get().dismiss(connection, member);
+            }
+            connection.rollback();
+            if (members.isEmpty()) {
+                return;
+            }
+            LockSupport.parkNanos(GLANCE.toNanos());
+        }
+    }
+
+    private static long token(String writer) {
+        String digits = writer.substring(writer.lastIndexOf('.') + 1);
+        return digits.matches("[0-9]{1,18}") ? Long.parseLong(digits) : 0;
+    }
+
+    private static Refusal fencedOff(Scope scope) {
+        return scope == Scope.FATAL
+                ? new Refusal(
+                        scope,
+                        "another process has taken this job over, or dropped it, so this one writes no more",
+                        "Let the other one finish. Different jobs that share a sink need different names")
+                : new Refusal(
+                        scope,
+                        "it has lost its latest commits, as after a failover",
+                        "Run the job again, and it goes on from what the sink still has");
+    }
+}

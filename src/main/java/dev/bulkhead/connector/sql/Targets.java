@@ -1,0 +1,127 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Footprint;
+import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.TargetTable;
+import dev.bulkhead.plugin.Warnings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Decides by the save modes how each table is loaded. */
+final class Targets {
+    private final Workshop shop;
+    private final Warnings warnings;
+    private final Arrivals arrivals;
+    private final Map<TablePath, Occupant> occupants = new HashMap<>();
+    private final Map<TablePath, MergedTarget> merged = new ConcurrentHashMap<>();
+
+    Targets(Workshop shop, Arrivals arrivals) {
+        this.shop = shop;
+        this.warnings = shop.warnings();
+        this.arrivals = arrivals;
+    }
+
+    void inspect(Connection connection, List<Destination> destinations) throws SQLException {
+        occupants.putAll(shop.dialect().inspect(connection, destinations));
+    }
+
+    /** The target as it was when the process began. */
+    Optional<ExistingTable> present(TablePath target) {
+        return occupants.get(target) instanceof Occupant.Table found ? Optional.of(found.table()) : Optional.empty();
+    }
+
+    TargetTable match(TableSchema table, Destination destination, String run) {
+        return refusal(destination)
+                .<TargetTable>map(RefusedTarget::new)
+                .orElseGet(() -> target(table, destination, present(destination.target()), run));
+    }
+
+    Optional<TargetTable> resume(
+            TableSchema table, Destination destination, String run, Footprint footprint, boolean filled)
+            throws SQLException {
+        Optional<Leftovers.Leftover> leftover = shop.leftovers().of(table.path());
+        if (refusal(destination).isPresent() || leftover.isPresent() != footprint.staged()) {
+            return Optional.empty();
+        }
+        // Where DDL commits by itself, a target that has appeared since may be this very load's, short of its record.
+        boolean own = filled && leftover.filter(Leftovers.Leftover::first).isPresent();
+        SqlTarget target = target(table, destination, own ? Optional.empty() : present(destination.target()), run);
+        return target.resume(footprint, filled) ? Optional.of(target) : Optional.empty();
+    }
+
+    private Optional<Refusal> refusal(Destination destination) {
+        if (occupants.get(destination.target()) instanceof Occupant.Other other) {
+            return Optional.of(Refusal.ofTable(
+                    "the name " + destination.target() + " is held by a " + other.kind() + " at the sink",
+                    "Drop or rename that " + other.kind() + ", or give the table another name with sink.table"));
+        }
+        SchemaSaveMode mode = destination.schemaSaveMode();
+        if (present(destination.target()).isEmpty()
+                && (mode == SchemaSaveMode.ERROR_WHEN_SCHEMA_NOT_EXIST || mode == SchemaSaveMode.IGNORE)) {
+            return Optional.of(Refusal.ofTable(
+                    "the target " + destination.target() + " does not exist, and " + mode + " does not create it",
+                    "Create the table, or set sink.schema_save_mode: CREATE_SCHEMA_WHEN_NOT_EXIST"));
+        }
+        return Optional.empty();
+    }
+
+    private SqlTarget target(TableSchema table, Destination destination, Optional<ExistingTable> present, String run) {
+        return destination.merged()
+                ? intoMerged(table, destination, present, run)
+                : intoOwn(table, destination, present);
+    }
+
+    private SqlTarget intoOwn(TableSchema table, Destination destination, Optional<ExistingTable> present) {
+        if (present.isEmpty() || destination.schemaSaveMode() == SchemaSaveMode.RECREATE_SCHEMA) {
+            Load load = new NewTableLoad(shop, table, destination, present);
+            return target(table, destination, load, connection -> load);
+        }
+        ExistingTableLoad load = new ExistingTableLoad(shop, table, destination, present.get());
+        load.match().warnOfDoubts(warnings);
+        List<String> key = load.plan().key();
+        if (table.key().isEmpty() && !key.isEmpty() && load.rule().keepsOldRows()) {
+            warnings.warn(
+                    table.path(),
+                    "Matched by the target's key (" + String.join(", ", key)
+                            + "), which the source does not enforce. Source rows that share it may replace each other.");
+        }
+        if (load.rule().keepsOldRows()) {
+            warnings.warn(
+                    "APPEND_DATA updates and adds rows in targets that exist, and deletes nothing. DROP_DATA mirrors the source.");
+        }
+        return target(table, destination, load, connection -> load);
+    }
+
+    private SqlTarget intoMerged(
+            TableSchema table, Destination destination, Optional<ExistingTable> present, String run) {
+        warnings.warn(
+                "The target " + destination.target()
+                        + " merges several tables, so it is only upserted: rows with the same key replace each other, and no save mode deletes any.");
+        MergedTarget shared =
+                merged.computeIfAbsent(destination.target(), path -> new MergedTarget(shop, run, present));
+        return target(
+                table,
+                destination,
+                shared.preview(table, destination),
+                connection -> shared.enter(connection, table, destination));
+    }
+
+    private SqlTarget target(TableSchema table, Destination destination, Load load, SqlTarget.Entry entry) {
+        return new SqlTarget(shop, table.path(), load, entry, arrived -> {
+            // These columns' types were not known, or not final, when the table was matched.
+            if (destination.merged() || (arrived.creates() && NewTableLoad.overridesTypes(table, destination))) {
+                arrived.match().warnOfDoubts(warnings);
+            }
+            arrivals.add(table, destination, arrived);
+        });
+    }
+}

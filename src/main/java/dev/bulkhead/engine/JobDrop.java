@@ -1,0 +1,60 @@
+package dev.bulkhead.engine;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.resume.Tenure;
+import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.FailPoints;
+import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.plugin.Note;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Warnings;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+
+/** Removes what a sink keeps of a job. Copied rows stay. */
+public final class JobDrop {
+    private JobDrop() {}
+
+    /** Fences off any process that still runs the job elsewhere, and drops its journal and staging tables. */
+    public static void atSink(Job job, Warnings warnings) throws Fault.Shared {
+        EndSpec to = job.sink().end();
+        boolean used = Side.sink(job).call(() -> {
+            try (Sink sink = to.connector().sink(to.address(), to.options(), warnings)) {
+                Journal journal = sink.journal(job.name(), List.of());
+                if (journal.keys(Note.Span.all(Journal.CLAIM)).isEmpty()) {
+                    return false;
+                }
+                new Tenure(job, FailPoints.NONE).claim(journal);
+                sink.sweep(Set.of());
+                journal.erase();
+                return true;
+            }
+        });
+        if (used) {
+            restoreForeignKeys(job, warnings);
+        }
+    }
+
+    /** Which lifted keys are this job's follows from its tables, and so from the source. */
+    private static void restoreForeignKeys(Job job, Warnings warnings) {
+        Warnings ofPlanning = new Warnings() {
+            @Override
+            public void warn(String message) {}
+
+            @Override
+            public void warn(TablePath table, String message) {}
+        };
+        try (Plan plan = Plan.of(job, ofPlanning, Clock.systemUTC())) {
+            Side.sink(job).run(plan.sink()::finish);
+        } catch (Fault.Shared unreachable) {
+            warnings.warn(
+                    "If a killed run left foreign keys lifted at the sink, they stay so until a job copies their tables. "
+                            + unreachable.getMessage());
+        }
+    }
+}

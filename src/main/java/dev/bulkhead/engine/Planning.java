@@ -1,0 +1,63 @@
+package dev.bulkhead.engine;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.resume.Lineup;
+import dev.bulkhead.engine.resume.OpenRun;
+import dev.bulkhead.engine.resume.Resumption;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.plugin.Warnings;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+
+/** A try's plan, made on a thread of its own: the routes are set up meanwhile, and a silent server cannot delay a stop. */
+final class Planning {
+    private static final Duration GLANCE = Duration.ofMillis(100);
+
+    record Ready(Plan plan, OpenRun run, Lineup lineup) {}
+
+    private final Job job;
+    private final CompletableFuture<Ready> result;
+
+    Planning(Job job, Resumption resumption, Warnings warnings, Clock clock) {
+        this.job = job;
+        this.result = CompletableFuture.supplyAsync(
+                () -> {
+                    Plan plan = Plan.of(job, warnings, clock, resumption);
+                    try {
+                        return new Ready(plan, resumption.run(), resumption.lineUp(plan));
+                    } catch (RuntimeException | Error failure) {
+                        plan.close();
+                        throw failure;
+                    }
+                },
+                task -> {
+                    Thread planner = new Thread(task, "bulkhead-planner");
+                    planner.setDaemon(true);
+                    planner.start();
+                });
+    }
+
+    /** Nothing if the job is halted first. */
+    Optional<Ready> await(BooleanSupplier halted) throws Fault.Shared, InterruptedException {
+        while (!halted.getAsBoolean()) {
+            try {
+                return Optional.of(result.get(GLANCE.toMillis(), TimeUnit.MILLISECONDS));
+            } catch (TimeoutException notYet) {
+                // Time to look at the ending again.
+            } catch (ExecutionException failed) {
+                throw Judge.unforeseen(Objects.requireNonNullElse(failed.getCause(), failed), job.secrets());
+            }
+        }
+        CompletableFuture<Void> unused = result.thenAccept(ready -> ready.plan().close());
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,66 @@
+package dev.bulkhead.engine.resume;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.bulkhead.engine.plan.Draft;
+import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Digest;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.Selection;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Digests of the settings that decide what a table's copy holds. No other edit of a job costs progress.
+ *
+ * @param target where the rows go
+ * @param rows which rows and columns are read
+ * @param form which names and types a created target gets
+ */
+public record Recipe(String target, String rows, String form) {
+    static Recipe of(Job job, Draft.Entry table) {
+        Selection selection = table.selection();
+        Destination destination = table.destination();
+        EndSpec source = job.source().end();
+        List<String> readAs = source.connector().sourceOptions().options().stream()
+                .flatMap(option -> source
+                        .options()
+                        .find(option)
+                        .filter(value -> !value.toString().equals(option.defaultValue()))
+                        .map(value -> option.key() + "=" + value)
+                        .stream())
+                .toList();
+        return new Recipe(
+                digest(destination.target()),
+                digest(
+                        selection.where().orElse(""),
+                        String.join("\0", selection.columns()),
+                        selection.query().orElse("")),
+                digest(
+                        destination.lowerCase(),
+                        new TreeMap<>(destination.types().bySourceType()),
+                        new TreeMap<>(destination.types().byColumn()),
+                        readAs));
+    }
+
+    /** What has to be the same for a copy's remaining chunks to fit the earlier ones. */
+    static String shape(TableSchema table, Destination destination) {
+        return digest(
+                table.columns().stream()
+                        .map(column -> column.name() + "\0" + column.nativeType())
+                        .toList(),
+                table.key(),
+                destination.merged(),
+                destination.replacesRows(),
+                destination.schemaSaveMode() == SchemaSaveMode.RECREATE_SCHEMA);
+    }
+
+    private static String digest(Object... parts) {
+        return Digest.of(Stream.of(parts).map(String::valueOf).collect(joining("\0\0")))
+                .substring(0, 16);
+    }
+}

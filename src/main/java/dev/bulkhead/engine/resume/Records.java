@@ -1,0 +1,75 @@
+package dev.bulkhead.engine.resume;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.json.Json;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.plugin.Note;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** What a job's journal held when a process took it up. */
+final class Records {
+    private final Map<String, TableNotes> tables = new HashMap<>();
+    private final Optional<RunNote> run;
+
+    Records(Journal journal) throws Exception {
+        run = journal.read(RunNote.KEY.span()).stream().findFirst().map(note -> parse(note, RunNote::read));
+        for (String kind : run.isEmpty() ? List.<String>of() : kinds()) {
+            journal.read(Note.Span.all(kind))
+                    .forEach(note -> of(note.key().subject()).apply(Edit.adding(note)));
+        }
+    }
+
+    /** All kinds of notes about tables that are small enough to keep at hand. */
+    static List<String> kinds() {
+        return Stream.concat(TableNotes.OF_A_RUN.stream(), Stream.of(TableNotes.UNLINKED))
+                .toList();
+    }
+
+    Optional<RunNote> run() {
+        return run;
+    }
+
+    TableNotes of(TablePath table) {
+        return of(Note.subject(table));
+    }
+
+    private TableNotes of(String subject) {
+        return tables.computeIfAbsent(subject, TableNotes::new);
+    }
+
+    Collection<TableNotes> all() {
+        return tables.values();
+    }
+
+    /** When the run last committed a row that still counts, or else began. */
+    Instant lastProgress(RunNote of) {
+        return Stream.concat(
+                        Stream.of(of.began()),
+                        all().stream()
+                                .filter(notes -> !notes.has(TableNotes.CLOSED))
+                                .map(notes -> notes.committed().at()))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    static <T> T parse(Note note, Function<Json.Tree, T> reader) {
+        try {
+            return reader.apply(Json.read(note.body()));
+        } catch (IOException | RuntimeException damaged) {
+            throw Fault.Shared.lasting("The job's journal at the sink is damaged: a note of the kind "
+                    + note.key().kind()
+                    + " cannot be read. Remove the job's records with bulkhead drop, and run it anew.");
+        }
+    }
+}

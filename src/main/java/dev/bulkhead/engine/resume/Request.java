@@ -1,0 +1,35 @@
+package dev.bulkhead.engine.resume;
+
+import dev.bulkhead.job.TablePattern;
+import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.TablePath;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the user has asked a process to copy.
+ *
+ * @param tables empty for all of the job's
+ * @param lastReport how the state folder says that the job last ended; {@code retry} relies on it where no journal is kept
+ */
+public record Request(Mode mode, List<TablePattern> tables, Optional<JobReport> lastReport) {
+    public static final Request RUN = new Request(Mode.RUN, List.of(), Optional.empty());
+
+    public enum Mode {
+        /** Resumes an unfinished run, or else starts a new one. */
+        RUN,
+        /** Starts anew, whatever was done before. */
+        FRESH,
+        /** Copies only the tables that did not arrive. */
+        RETRY
+    }
+
+    /** The tables as a run records them. */
+    List<String> scope() {
+        return tables.stream().map(TablePattern::toString).sorted().distinct().toList();
+    }
+
+    static boolean selects(List<TablePattern> patterns, TablePath table, String defaultSchema) {
+        return patterns.isEmpty() || patterns.stream().anyMatch(pattern -> pattern.matches(table, defaultSchema));
+    }
+}

@@ -1,0 +1,162 @@
+package dev.bulkhead.engine.resume;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.plan.Draft;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.RunKind;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableStatus;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.End;
+import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Step;
+import dev.bulkhead.plugin.Warnings;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a job up where its journal says that it stands: chooses the run, and sorts out which progress still counts. */
+public final class Resumption implements Draft.Reviser {
+    private final Job job;
+    private final Request request;
+    private final Optional<Tenure> tenure;
+    private final Warnings warnings;
+    private final Clock clock;
+    private final Map<TablePath, TableJournal> journals = new HashMap<>();
+    private final List<TableStatus> listed = new ArrayList<>();
+    private @Nullable OpenRun open;
+
+    /** Without a tenure, it only reads. */
+    public Resumption(Job job, Request request, Optional<Tenure> tenure, Warnings warnings, Clock clock) {
+        this.job = job;
+        this.request = request;
+        this.tenure = tenure;
+        this.warnings = warnings;
+        this.clock = clock;
+    }
+
+    @Override
+    public Draft revise(Draft draft, End.Server source, Sink sink) throws Fault.Shared {
+        List<String> schemas = draft.tables().stream()
+                .map(table -> table.destination().target().schema())
+                .distinct()
+                .sorted()
+                .toList();
+        // With no table to write, the sink may be the source itself.
+        Optional<Tenure> holder = tenure.filter(any -> !draft.tables().isEmpty());
+        return Side.sink(job).call(() -> {
+            Roll.requireMatches(request, draft, source.defaultSchema());
+            Journal journal = sink.journal(job.name(), schemas);
+            if (holder.isPresent()) {
+                holder.get().claim(journal);
+                warnUnlessKept(journal);
+            }
+            Records records = new Records(journal);
+            Opening.Facts facts = new Opening.Facts(
+                    request,
+                    RunNote.sourceOf(source),
+                    Tenure.unannounced(job),
+                    clock.instant(),
+                    job.limits().resumeWithin());
+            Opening opening = holder.flatMap(held -> held.continuing(records))
+                    .orElseGet(() -> Opening.choose(records, facts, warnings));
+            OpenRun run = new OpenRun(job, journal, records, opening, holder);
+            open = run;
+            return sort(draft, Roll.of(request, opening, source.defaultSchema()), run, sink);
+        });
+    }
+
+    private void warnUnlessKept(Journal journal) {
+        if (!journal.isKept()) {
+            warnings.warn(
+                    "This user may create no table at the sink, so no journal is kept there: an interrupted run cannot be resumed, and starts again. Let it create tables, or grant it all rights on the journal table of a user who may.");
+        }
+    }
+
+    private Draft sort(Draft draft, Roll roll, OpenRun run, Sink sink) throws Exception {
+        List<Edit> edits = new ArrayList<>();
+        Set<TableNotes> inTheJob = new HashSet<>();
+        Set<TablePath> spared = new HashSet<>();
+        List<TableFailure> ruledOut = new ArrayList<>();
+        List<Draft.Entry> taken = new ArrayList<>();
+        edits.add(run.clearAll(request));
+        for (TableFailure failure : draft.ruledOut()) {
+            TableNotes notes = run.records().of(failure.table());
+            if (takes(roll, failure.table(), notes)) {
+                edits.add(run.clear(notes));
+                ruledOut.add(failure);
+            }
+        }
+        for (Draft.Entry table : draft.tables()) {
+            TableNotes notes = run.records().of(table.path());
+            inTheJob.add(notes);
+            if (takes(roll, table.path(), notes)) {
+                TableJournal journal =
+                        new TableJournal(run.journal(), notes, run.id(), Recipe.of(job, table), table, clock);
+                edits.add(run.clear(notes));
+                edits.add(journal.review(run.kind() == RunKind.RETRY));
+                journals.put(table.path(), journal);
+                taken.add(new Draft.Entry(table.selection(), journal.destination()));
+            }
+            if (notes.has(TableNotes.DIVISION)) {
+                spared.add(table.path());
+            }
+        }
+        run.records().all().stream()
+                .filter(notes -> !inTheJob.contains(notes))
+                .forEach(notes -> edits.add(notes.apply(notes.forgetting())));
+        run.open(Edit.all(edits), sink, spared);
+        return new Draft(taken, ruledOut);
+    }
+
+    private boolean takes(Roll roll, TablePath table, TableNotes notes) {
+        Roll.Part part = roll.partOf(table, notes);
+        if (part == Roll.Part.LISTED) {
+            listed.add(notes.failure(table).map(TableStatus::failed).orElseGet(() -> TableStatus.pending(table)));
+        }
+        return part == Roll.Part.TAKEN;
+    }
+
+    /** Known once the plan is made. */
+    public OpenRun run() {
+        return requireNonNull(open);
+    }
+
+    /** A table that is done is copied again only if its target has been dropped or emptied since. */
+    public Lineup lineUp(Plan plan) throws Fault.Shared {
+        List<Lineup.Starter> starters = new ArrayList<>();
+        List<Lineup.Starter> kept = new ArrayList<>();
+        for (PlannedTable table : plan.tables()) {
+            TableJournal journal = requireNonNull(journals.get(table.path()));
+            Optional<Written> done = journal.notes().done();
+            if (done.isPresent()
+                    && run().kind() != RunKind.RETRY
+                    && !Side.sink(job)
+                            .call(() -> plan.sink()
+                                    .holds(
+                                            table.destination(),
+                                            done.get().tally().rows() > 0))) {
+                warnings.warn(
+                        table.path(), "Copied again, because its target has been dropped or emptied since it arrived.");
+                run().write(Step.FORGET, journal.notes().apply(journal.notes().without(List.of(TableNotes.DONE))));
+            }
+            (journal.notes().has(TableNotes.DONE) ? kept : starters).add(new Lineup.Starter(table, journal));
+        }
+        Lineup lineup = new Lineup(starters, kept, List.copyOf(listed));
+        run().announce(lineup, warnings);
+        return lineup;
+    }
+}

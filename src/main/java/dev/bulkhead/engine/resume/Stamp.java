@@ -1,0 +1,40 @@
+package dev.bulkhead.engine.resume;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.bulkhead.json.Json;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Footprint;
+import java.io.IOException;
+import java.util.List;
+
+/** Which run's copy of a table a note is about, and how that copy was made. */
+public record Stamp(String run, Recipe recipe, Footprint footprint) {
+    boolean sharesTarget(Recipe wanted) {
+        return recipe.target().equals(wanted.target());
+    }
+
+    /** Whether the copy is what the job would make now. */
+    boolean fits(Recipe wanted, Destination destination) {
+        return sharesTarget(wanted)
+                && recipe.rows().equals(wanted.rows())
+                && (footprint.sort() != Footprint.Sort.CREATED || recipe.form().equals(wanted.form()))
+                && (footprint.isExclusive() || !destination.replacesRows());
+    }
+
+    void write(JsonGenerator json) throws IOException {
+        json.writeStringField("run", run);
+        Json.writeTexts("recipe", List.of(recipe.target(), recipe.rows(), recipe.form()), json);
+        json.writeStringField("footprint", footprint.sort().name());
+        json.writeBooleanField("staged", footprint.staged());
+    }
+
+    static Stamp read(Json.Tree json) {
+        List<String> recipe = json.get("recipe").texts();
+        return new Stamp(
+                json.get("run").text(),
+                new Recipe(recipe.get(0), recipe.get(1), recipe.get(2)),
+                new Footprint(
+                        Footprint.Sort.valueOf(json.get("footprint").text()),
+                        json.get("staged").isTrue()));
+    }
+}

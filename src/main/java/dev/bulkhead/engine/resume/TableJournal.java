@@ -1,0 +1,170 @@
+package dev.bulkhead.engine.resume;
+
+import dev.bulkhead.engine.plan.Draft;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.DataSaveMode;
+import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Footprint;
+import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.plugin.Note;
+import dev.bulkhead.plugin.Past;
+import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.Step;
+import dev.bulkhead.plugin.TableWriter;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** One table's progress in a run. Each change to it commits together with the rows that it is about. */
+public final class TableJournal {
+    private final Journal journal;
+    private final TableNotes notes;
+    private final String run;
+    private final Recipe recipe;
+    private final Draft.Entry table;
+    private final Clock clock;
+
+    TableJournal(Journal journal, TableNotes notes, String run, Recipe recipe, Draft.Entry table, Clock clock) {
+        this.journal = journal;
+        this.notes = notes;
+        this.run = run;
+        this.recipe = recipe;
+        this.table = table;
+        this.clock = clock;
+    }
+
+    /** Drops what no longer fits the job's settings. The edit is the caller's to commit. */
+    Edit review(boolean keepsDone) {
+        Destination wanted = table.destination();
+        Optional<Written> outdated =
+                notes.done().filter(done -> !keepsDone && !done.stamp().fits(recipe, wanted));
+        if (outdated.isPresent()) {
+            return notes.apply(notes.without(List.of(TableNotes.DONE)).and(notes.tracing(outdated.get())));
+        }
+        boolean stale = notes.division()
+                .filter(division -> !division.stamp().fits(recipe, wanted))
+                .isPresent();
+        return stale ? notes.apply(notes.forgetting()) : Edit.NONE;
+    }
+
+    /** The job's destination, changed to allow for the rows that this run has already put there. */
+    Destination destination() {
+        Destination wanted = table.destination();
+        boolean unlinked = notes.has(TableNotes.UNLINKED);
+        Optional<Written> trace =
+                notes.trace().filter(rows -> !wanted.merged() && rows.stamp().sharesTarget(recipe));
+        boolean goesOn = trace.isEmpty()
+                || (!trace.get().complete() && trace.get().stamp().fits(recipe, wanted));
+        Footprint.Sort sort = goesOn
+                ? Footprint.Sort.UPSERTED
+                : trace.get().stamp().footprint().sort();
+        if (sort == Footprint.Sort.UPSERTED || (wanted.replacesRows() && sort != Footprint.Sort.CREATED)) {
+            boolean admitted = (goesOn && trace.isPresent())
+                    || notes.division()
+                            .filter(division -> !division.stamp().footprint().staged())
+                            .isPresent();
+            return wanted.after(new Past(admitted, OptionalLong.empty(), unlinked));
+        }
+        // Appended rows cannot be told from older ones, so they can be replaced only once the user has emptied the
+        // target.
+        long own = sort == Footprint.Sort.APPENDED
+                ? 0
+                : trace.orElseThrow().tally().rows();
+        return wanted.withModes(
+                        sort == Footprint.Sort.CREATED ? SchemaSaveMode.RECREATE_SCHEMA : wanted.schemaSaveMode(),
+                        Optional.of(DataSaveMode.DROP_DATA))
+                .after(new Past(false, wanted.replacesRows() ? OptionalLong.empty() : OptionalLong.of(own), unlinked));
+    }
+
+    TableNotes notes() {
+        return notes;
+    }
+
+    /** Whether progress outlasts the process. */
+    public boolean isKept() {
+        return journal.isKept();
+    }
+
+    public Optional<Division> division() {
+        return notes.division();
+    }
+
+    /** The division, if the chunks that it has committed still fit the table. */
+    public Optional<Division> divisionFor(TableSchema schema, Destination destination) {
+        return division().filter(division -> division.shape().equals(Recipe.shape(schema, destination)));
+    }
+
+    /** The numbers of the division's chunks that have not been committed. */
+    public List<Integer> missing(Division division) {
+        Set<Long> copied = notes.chunks().keySet();
+        return IntStream.range(0, division.ranges().size())
+                .filter(number -> !copied.contains((long) number))
+                .boxed()
+                .toList();
+    }
+
+    public Tally committed() {
+        return notes.committed();
+    }
+
+    public Tally tally(long rows, long letters, Duration elapsed) {
+        return new Tally(rows, letters, elapsed, clock.instant());
+    }
+
+    /** Commits a prepared table with its chunks' ranges, and with the rows of its only chunk if those are in already. */
+    public void divide(
+            TableWriter writer,
+            TableSchema schema,
+            Destination destination,
+            Footprint footprint,
+            List<Chunk> chunks,
+            Optional<Tally> whole)
+            throws Exception {
+        Division division = new Division(
+                new Stamp(run, recipe, footprint),
+                Recipe.shape(schema, destination),
+                chunks.stream().map(Chunk::range).toList());
+        Edit edit = Edit.adding(notes.note(TableNotes.DIVISION, 0, division::write));
+        commit(
+                writer,
+                whole.isPresent() ? Step.CHUNK : Step.DIVIDE,
+                whole.map(rows -> edit.and(chunk(0, rows))).orElse(edit));
+    }
+
+    public void commitChunk(TableWriter writer, int number, Tally rows) throws Exception {
+        commit(writer, Step.CHUNK, chunk(number, rows));
+    }
+
+    private Edit chunk(int number, Tally rows) {
+        return Edit.adding(notes.note(TableNotes.CHUNK, number, rows::write));
+    }
+
+    /** Commits the complete table. {@code last} counts what this transaction holds. */
+    public void arrive(TableWriter writer, Footprint footprint, Tally last) throws Exception {
+        Written done =
+                new Written(new Stamp(run, recipe, footprint), committed().plus(last), true);
+        Note note = notes.note(TableNotes.DONE, 0, json -> {
+            json.writeStringField("table_path", table.path().toString());
+            done.write(json);
+        });
+        commit(writer, Step.ARRIVE, Edit.adding(note).and(notes.without(TableNotes.OF_A_RUN)));
+    }
+
+    /** Forgets an unfinished copy. Comes before the sink discards its rows, so that no note outlives them. */
+    public void forget() throws Exception {
+        Edit edit = notes.forgetting();
+        journal.write(Step.FORGET, edit);
+        notes.apply(edit);
+    }
+
+    private void commit(TableWriter writer, Step step, Edit edit) throws Exception {
+        writer.commit(step, edit);
+        notes.apply(edit);
+    }
+}
