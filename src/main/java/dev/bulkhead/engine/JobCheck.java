@@ -4,9 +4,11 @@ import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.fault.Tries;
+import dev.bulkhead.engine.incremental.Cursor;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.engine.plan.PlannedTable;
 import dev.bulkhead.engine.resume.Lineup;
+import dev.bulkhead.engine.resume.Portion;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.engine.resume.Resumption;
 import dev.bulkhead.job.Job;
@@ -34,7 +36,8 @@ public final class JobCheck {
         try (Plan plan = Plan.of(job, redacting, Clock.systemUTC(), resumption)) {
             List<TableFailure> failures = new ArrayList<>(plan.ruledOut());
             for (Lineup.Starter starter : resumption.lineUp(plan).starters()) {
-                tryOut(plan, starter.table(), redacting).ifPresent(failures::add);
+                tryOut(plan, starter.table(), starter.journal().portion(), redacting)
+                        .ifPresent(failures::add);
             }
             failures.sort(Comparator.comparing(TableFailure::table));
             List<TablePath> paths =
@@ -49,14 +52,18 @@ public final class JobCheck {
         }
     }
 
-    private static Optional<TableFailure> tryOut(Plan plan, PlannedTable table, Warnings warnings) throws Fault.Shared {
+    private static Optional<TableFailure> tryOut(Plan plan, PlannedTable table, Portion portion, Warnings warnings)
+            throws Fault.Shared {
         Phase phase = Phase.SOURCE_INIT;
         try (TableReader reader = table.source().open()) {
             phase = Phase.DISCOVERY;
             TableSchema schema = reader.schema();
             phase = Phase.SINK_INIT;
             TargetTable target = plan.sink().match(schema, table.destination());
+            phase = Phase.SOURCE_INIT;
+            Optional<Cursor> cursor = portion.cursor(schema, target);
             phase = Phase.SAVE_MODE;
+            portion.admit(cursor, table.destination());
             target.check();
             return Optional.empty();
         } catch (Exception error) {

@@ -65,7 +65,9 @@ final class JobReader {
                 .and(keysOf(source, JobOptions.SOURCE, Connector::sourceOptions, connectors, unavailable))
                 .and(keysOf(sink, JobOptions.SINK, Connector::sinkOptions, connectors, unavailable));
         Options options = new Validator(references, unavailable, this::report).read(rules, layers);
-        options.find(JobOptions.TABLES).orElse(List.of()).forEach(entry -> TableOptions.check(entry, this::report));
+        options.find(JobOptions.TABLES)
+                .orElse(List.of())
+                .forEach(entry -> TableOptions.check(options, entry, this::report));
         Optional<JobHome> home = JobHome.of(options, defaultName, this::report);
         StateOptions.check(options, secrets, this::report);
         stopAtMistakes();

@@ -20,7 +20,8 @@ public record TableEntry(
         Optional<NameTemplate> sinkTable,
         Optional<SchemaSaveMode> schemaSaveMode,
         Optional<DataSaveMode> dataSaveMode,
-        Map<String, String> columnTypes) {
+        Map<String, String> columnTypes,
+        Optional<Incremental> incremental) {
 
     public static TableEntry of(TablePattern name) {
         return new TableEntry(
@@ -32,6 +33,7 @@ public record TableEntry(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                Map.of());
+                Map.of(),
+                Optional.empty());
     }
 }

@@ -53,13 +53,15 @@ final class TableOptions {
 
     static final OptionRules TARGET = OptionRules.of(SCHEMA, TABLE, SCHEMA_SAVE_MODE, DATA_SAVE_MODE);
     static final OptionRules RULES = OptionRules.of(NAME, WHERE, COLUMNS, QUERY, COLUMN_TYPES)
+            .and(IncrementalOptions.RULES)
             .and(TARGET)
             .with(new Rule.Required(NAME), new Rule.Exclusive(QUERY, WHERE), new Rule.Exclusive(QUERY, COLUMNS));
 
     private TableOptions() {}
 
     /** Finds the mistakes that lie inside values, which no rule between options can express. */
-    static void check(Options entry, Consumer<Mistake> mistakes) {
+    static void check(Options job, Options entry, Consumer<Mistake> mistakes) {
+        IncrementalOptions.check(job, entry, mistakes);
         if (entry.find(QUERY).isPresent()
                 && entry.find(NAME).filter(TablePattern::isGlob).isPresent()) {
             mistakes.accept(new Mistake(entry.origin(NAME), "a query yields one table, so its name cannot be a glob"));
@@ -82,7 +84,8 @@ final class TableOptions {
                 entry.find(TABLE).map(NameTemplate::new),
                 entry.find(SCHEMA_SAVE_MODE),
                 entry.find(DATA_SAVE_MODE),
-                entry.find(COLUMN_TYPES).orElse(Map.of()));
+                entry.find(COLUMN_TYPES).orElse(Map.of()),
+                IncrementalOptions.read(entry));
     }
 
     private static Option<String> template(String key, String description) {

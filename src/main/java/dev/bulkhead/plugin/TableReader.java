@@ -28,7 +28,7 @@ public interface TableReader extends AutoCloseable {
     }
 
     /** The chunk's rows that also meet the filter. Whichever reader can read the chunk can read these. */
-    default Chunk narrow(Chunk chunk, RowFilter filter) throws Exception {
+    default Chunk narrow(Chunk chunk, RowFilter filter) {
         return new Chunk(
                 chunk.range(),
                 chunk.view(),

@@ -8,6 +8,9 @@ public interface TargetTable {
     /** Whether several writers may fill it at once. */
     boolean acceptsChunks();
 
+    /** Whether a row that is written again, in a later load, takes the place of its copy. */
+    boolean hasKey();
+
     /** Fails where loading would, as far as that can be told without changing anything. */
     void check() throws Exception;
 

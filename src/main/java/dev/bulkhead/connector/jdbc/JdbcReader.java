@@ -18,6 +18,7 @@ import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.RowFilter;
 import dev.bulkhead.plugin.Selection;
 import dev.bulkhead.plugin.TableReader;
 import java.sql.ResultSet;
@@ -110,6 +111,22 @@ final class JdbcReader implements TableReader {
 
     @Override
     public Optional<String> highest(String column, Chunk chunk) throws SQLException {
+        Optional<String> highest = max(column, chunk);
+        if (highest.isPresent()
+                && !vendor.isH2()
+                && schema.require(column).type().kind().isDated()) {
+            // A loosely typed database compares texts, and its driver may spell a time otherwise than the rows do.
+            Chunk top = narrow(chunk, new RowFilter.Above(List.of(column), List.of(highest.get()), true));
+            if (max(column, top).isEmpty()) {
+                throw Refusal.ofTable(
+                        "the database does not find the times of column " + column + " when it is asked for them",
+                        "Use a column of numbers, or make one of the times in a query");
+            }
+        }
+        return highest;
+    }
+
+    private Optional<String> max(String column, Chunk chunk) throws SQLException {
         RowLayout layout = new RowLayout(RowFormat.TEXT, List.of(schema.require(column)));
         Batch batch = new Batch();
         new Cursor(filtered("MAX(" + names.quote(column) + ")", chunk), layout, List.of(column)).fill(batch);

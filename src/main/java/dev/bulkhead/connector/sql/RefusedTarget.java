@@ -13,6 +13,12 @@ record RefusedTarget(Refusal refusal) implements TargetTable {
         return false;
     }
 
+    /** No complaint about a missing key is to hide the refusal. */
+    @Override
+    public boolean hasKey() {
+        return true;
+    }
+
     @Override
     public void check() {
         throw refusal;

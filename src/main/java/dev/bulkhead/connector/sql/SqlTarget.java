@@ -55,6 +55,11 @@ final class SqlTarget implements TargetTable {
     }
 
     @Override
+    public boolean hasKey() {
+        return !load.plan().key().isEmpty();
+    }
+
+    @Override
     public void check() throws SQLException {
         try (ConnectionPool.Lease lease = shop.pool().take()) {
             load.check(lease.connection());

@@ -1,6 +1,7 @@
 package dev.bulkhead.engine.plan;
 
 import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.job.Incremental;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Destination;
@@ -8,6 +9,7 @@ import dev.bulkhead.plugin.End;
 import dev.bulkhead.plugin.Selection;
 import dev.bulkhead.plugin.Sink;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A job's tables with their targets' names, before either end has described them.
@@ -15,7 +17,7 @@ import java.util.List;
  * @param ruledOut the tables that have failed already
  */
 public record Draft(List<Entry> tables, List<TableFailure> ruledOut) {
-    public record Entry(Selection selection, Destination destination) {
+    public record Entry(Selection selection, Destination destination, Optional<Incremental> incremental) {
         public TablePath path() {
             return selection.path();
         }

@@ -5,6 +5,7 @@ import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.job.EndSpec;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.job.TableEntry;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.plugin.Destination;
@@ -71,7 +72,10 @@ public record Plan(
                         Phase.SINK_INIT,
                         named.conflict().get()));
             } else {
-                tables.add(new Draft.Entry(present.get(at).selection(), named.destination()));
+                tables.add(new Draft.Entry(
+                        present.get(at).selection(),
+                        named.destination(),
+                        present.get(at).entry().flatMap(TableEntry::incremental)));
             }
         }
         return new Draft(tables, ruledOut);

@@ -58,6 +58,10 @@ public final class OpenRun {
         return opening.run().id();
     }
 
+    Set<String> source() {
+        return opening.run().source();
+    }
+
     Records records() {
         return records;
     }

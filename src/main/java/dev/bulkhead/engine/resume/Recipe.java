@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.engine.plan.Draft;
 import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.job.Incremental;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.Digest;
 import dev.bulkhead.model.TableSchema;
@@ -39,7 +40,8 @@ public record Recipe(String target, String rows, String form) {
                 digest(
                         selection.where().orElse(""),
                         String.join("\0", selection.columns()),
-                        selection.query().orElse("")),
+                        selection.query().orElse(""),
+                        table.incremental().map(Incremental::column).orElse("")),
                 digest(
                         destination.lowerCase(),
                         new TreeMap<>(destination.types().bySourceType()),

@@ -24,7 +24,10 @@ final class Records {
 
     Records(Journal journal) throws Exception {
         run = journal.read(RunNote.KEY.span()).stream().findFirst().map(note -> parse(note, RunNote::read));
-        for (String kind : run.isEmpty() ? List.<String>of() : kinds()) {
+        // A mark names its source, and so is not cleared with the other kinds when the job reads another.
+        List<String> kinds =
+                Stream.concat(kinds().stream(), Stream.of(TableNotes.MARK)).toList();
+        for (String kind : run.isEmpty() ? List.<String>of() : kinds) {
             journal.read(Note.Span.all(kind))
                     .forEach(note -> of(note.key().subject()).apply(Edit.adding(note)));
         }

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.incremental.Increment;
+import dev.bulkhead.engine.incremental.Mark;
 import dev.bulkhead.engine.plan.Draft;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.engine.plan.PlannedTable;
@@ -19,6 +21,7 @@ import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.Warnings;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -104,12 +107,14 @@ public final class Resumption implements Draft.Reviser {
             TableNotes notes = run.records().of(table.path());
             inTheJob.add(notes);
             if (takes(roll, table.path(), notes)) {
-                TableJournal journal =
-                        new TableJournal(run.journal(), notes, run.id(), Recipe.of(job, table), table, clock);
+                Recipe recipe = Recipe.of(job, table);
+                Portion portion = portion(table, notes, new Mark.Basis(run.source(), recipe.target(), recipe.rows()));
+                TableJournal journal = new TableJournal(run.journal(), notes, run.id(), recipe, table, portion, clock);
                 edits.add(run.clear(notes));
                 edits.add(journal.review(run.kind() == RunKind.RETRY));
+                edits.add(portion.review());
                 journals.put(table.path(), journal);
-                taken.add(new Draft.Entry(table.selection(), journal.destination()));
+                taken.add(new Draft.Entry(table.selection(), journal.destination(), table.incremental()));
             }
             if (notes.has(TableNotes.DIVISION)) {
                 spared.add(table.path());
@@ -120,6 +125,17 @@ public final class Resumption implements Draft.Reviser {
                 .forEach(notes -> edits.add(notes.apply(notes.forgetting())));
         run.open(Edit.all(edits), sink, spared);
         return new Draft(taken, ruledOut);
+    }
+
+    private Portion portion(Draft.Entry table, TableNotes notes, Mark.Basis basis) {
+        return new Portion(
+                new TableMark(notes, basis, request.mode() == Request.Mode.FRESH),
+                table.incremental()
+                        .map(settings -> new Increment.Setting(
+                                settings,
+                                basis,
+                                clock.instant().atZone(ZoneId.systemDefault()),
+                                message -> warnings.warn(table.path(), message))));
     }
 
     private boolean takes(Roll roll, TablePath table, TableNotes notes) {
@@ -155,6 +171,14 @@ public final class Resumption implements Draft.Reviser {
             }
             (journal.notes().has(TableNotes.DONE) ? kept : starters).add(new Lineup.Starter(table, journal));
         }
+        List<Edit> voided = new ArrayList<>();
+        for (Lineup.Starter starter : starters) {
+            voided.add(Side.sink(job)
+                    .call(() -> starter.journal()
+                            .portion()
+                            .inspect(plan.sink(), starter.table().destination())));
+        }
+        run().write(Step.FORGET, Edit.all(voided));
         Lineup lineup = new Lineup(starters, kept, List.copyOf(listed));
         run().announce(lineup, warnings);
         return lineup;

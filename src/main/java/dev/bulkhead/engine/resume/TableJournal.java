@@ -28,14 +28,23 @@ public final class TableJournal {
     private final String run;
     private final Recipe recipe;
     private final Draft.Entry table;
+    private final Portion portion;
     private final Clock clock;
 
-    TableJournal(Journal journal, TableNotes notes, String run, Recipe recipe, Draft.Entry table, Clock clock) {
+    TableJournal(
+            Journal journal,
+            TableNotes notes,
+            String run,
+            Recipe recipe,
+            Draft.Entry table,
+            Portion portion,
+            Clock clock) {
         this.journal = journal;
         this.notes = notes;
         this.run = run;
         this.recipe = recipe;
         this.table = table;
+        this.portion = portion;
         this.clock = clock;
     }
 
@@ -65,7 +74,8 @@ public final class TableJournal {
                 ? Footprint.Sort.UPSERTED
                 : trace.get().stamp().footprint().sort();
         if (sort == Footprint.Sort.UPSERTED || (wanted.replacesRows() && sort != Footprint.Sort.CREATED)) {
-            boolean admitted = (goesOn && trace.isPresent())
+            boolean admitted = portion.continuesEarlierRuns()
+                    || (goesOn && trace.isPresent())
                     || notes.division()
                             .filter(division -> !division.stamp().footprint().staged())
                             .isPresent();
@@ -80,6 +90,10 @@ public final class TableJournal {
                         sort == Footprint.Sort.CREATED ? SchemaSaveMode.RECREATE_SCHEMA : wanted.schemaSaveMode(),
                         Optional.of(DataSaveMode.DROP_DATA))
                 .after(new Past(false, wanted.replacesRows() ? OptionalLong.empty() : OptionalLong.of(own), unlinked));
+    }
+
+    public Portion portion() {
+        return portion;
     }
 
     TableNotes notes() {
@@ -129,7 +143,8 @@ public final class TableJournal {
         Division division = new Division(
                 new Stamp(run, recipe, footprint),
                 Recipe.shape(schema, destination),
-                chunks.stream().map(Chunk::range).toList());
+                chunks.stream().map(Chunk::range).toList(),
+                portion.aim());
         Edit edit = Edit.adding(notes.note(TableNotes.DIVISION, 0, division::write));
         commit(
                 writer,
@@ -153,7 +168,10 @@ public final class TableJournal {
             json.writeStringField("table_path", table.path().toString());
             done.write(json);
         });
-        commit(writer, Step.ARRIVE, Edit.adding(note).and(notes.without(TableNotes.OF_A_RUN)));
+        commit(
+                writer,
+                Step.ARRIVE,
+                Edit.adding(note).and(notes.without(TableNotes.OF_A_RUN)).and(portion.arriving()));
     }
 
     /** Forgets an unfinished copy. Comes before the sink discards its rows, so that no note outlives them. */

@@ -30,6 +30,9 @@ final class TableNotes {
     /** A run created it, and was given up before it added the foreign keys. */
     static final String UNLINKED = "unlinked";
 
+    /** How far runs have copied an incremental table. */
+    static final String MARK = "mark";
+
     /** What belongs to one run. */
     static final List<String> OF_A_RUN = List.of(DONE, DIVISION, CHUNK, TRACE, FAILED, CLOSED);
 

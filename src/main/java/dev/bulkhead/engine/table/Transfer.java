@@ -1,7 +1,9 @@
 package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.incremental.Cursor;
 import dev.bulkhead.engine.resume.Division;
+import dev.bulkhead.engine.resume.Portion;
 import dev.bulkhead.engine.resume.TableJournal;
 import dev.bulkhead.engine.resume.Tally;
 import dev.bulkhead.model.Phase;
@@ -23,6 +25,7 @@ final class Transfer {
     private final Attempt attempt;
     private final TableRun table;
     private final TableJournal journal;
+    private final Portion portion;
     private final Destination destination;
     private final Sink sink;
     private final Checkpoints checkpoints;
@@ -32,6 +35,7 @@ final class Transfer {
         this.attempt = attempt;
         this.table = attempt.table();
         this.journal = table.journal();
+        this.portion = journal.portion();
         this.destination = table.planned().destination();
         this.sink = sink;
         this.checkpoints = checkpoints;
@@ -54,10 +58,13 @@ final class Transfer {
         attempt.enter(Phase.SINK_INIT);
         TargetTable target = match(schema);
         enterUnwatched(Phase.SOURCE_INIT);
-        List<Chunk> chunks = target.acceptsChunks() ? reader.split(chunkBytes) : List.of(Chunk.WHOLE);
+        Optional<Cursor> cursor = portion.cursor(schema, target);
+        List<Chunk> chunks = portion.cut(cursor, reader, target, chunkBytes);
         enterUnwatched(Phase.SAVE_MODE);
+        portion.admit(cursor, destination);
         TableWriter writer = attempt.hold(target.open());
         writer.prepare(chunks.size() > 1);
+        portion.prepared(target.footprint());
         if (chunks.size() > 1) {
             enterCommit();
             journal.divide(writer, schema, destination, target.footprint(), chunks, Optional.empty());
@@ -67,7 +74,7 @@ final class Transfer {
                             .toList(),
                     0);
         }
-        pump.run(reader, chunks.get(0), writer);
+        pump.run(reader, portion.of(reader, chunks.get(0)), writer);
         if (target.completesAtomically()) {
             return complete(writer);
         }
@@ -79,7 +86,7 @@ final class Transfer {
     /** Goes on with the chunks that are missing, if the source can still cut them and the sink still has the others. */
     private Optional<Outcome> resume(TableReader reader, TableSchema schema) throws Exception {
         Optional<Division> division = journal.divisionFor(schema, destination);
-        if (division.isEmpty()) {
+        if (division.isEmpty() || !portion.resume(division.get(), schema)) {
             return Optional.empty();
         }
         List<Piece> missing = new ArrayList<>();
@@ -106,7 +113,7 @@ final class Transfer {
     Outcome chunk(Piece piece) throws Exception {
         TableReader reader = openReader();
         TableWriter writer = openWriter();
-        pump.run(reader, piece.chunk(), writer);
+        pump.run(reader, portion.of(reader, piece.chunk()), writer);
         enterCommit();
         journal.commitChunk(writer, piece.number(), tally());
         return new Outcome.ChunkCopied(pump.rows());
