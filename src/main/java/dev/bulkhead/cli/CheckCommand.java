@@ -3,6 +3,9 @@ package dev.bulkhead.cli;
 import dev.bulkhead.engine.JobCheck;
 import dev.bulkhead.engine.Prediction;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.state.History;
+import dev.bulkhead.state.StateStore;
+import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code check}: says what a run would meet. */
@@ -14,8 +17,12 @@ final class CheckCommand implements Command {
     }
 
     @Override
-    public int run(Call call) {
+    public int run(Call call) throws IOException {
         Job job = call.job();
+        // A store that cannot be read would end the run before its first table.
+        try (StateStore store = job.store().reader()) {
+            new History(store).runs();
+        }
         Prediction prediction = JobCheck.predict(job, call.log());
         call.log().predicted(job, prediction);
         return ExitCode.of(prediction);

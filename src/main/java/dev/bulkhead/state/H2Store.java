@@ -126,6 +126,9 @@ final class H2Store implements StateStore {
         Path draft = folder.resolve(DRAFT);
         try {
             try (H2File copy = open(draft, false)) {
+                if (open != null) {
+                    keepPermissions(draft);
+                }
                 scan("", entry -> copy.put(entry.key(), entry.value()));
                 copy.commit();
             }
@@ -168,6 +171,15 @@ final class H2Store implements StateStore {
         } catch (IOException | RuntimeException e) {
             raw.close();
             throw e;
+        }
+    }
+
+    /** The file may hold rows, and the user may have hidden it from others. */
+    private void keepPermissions(Path draft) {
+        try {
+            Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(path));
+        } catch (IOException | UnsupportedOperationException none) {
+            // The file system has no such permissions.
         }
     }
 

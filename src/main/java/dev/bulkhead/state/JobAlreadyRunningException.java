@@ -2,10 +2,14 @@ package dev.bulkhead.state;
 
 import java.nio.file.Path;
 
-/** Another process holds the state folder. */
+/** Another process holds the state folder, or uses the store. */
 public final class JobAlreadyRunningException extends RuntimeException {
 
     private static final long serialVersionUID = 1L;
+
+    JobAlreadyRunningException() {
+        super("The job is already running: another process uses its state at state.url. Wait for it or stop it");
+    }
 
     JobAlreadyRunningException(Path folder) {
         super("The job is already running: another process holds " + folder

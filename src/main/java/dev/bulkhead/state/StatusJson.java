@@ -82,7 +82,7 @@ public final class StatusJson {
     private static JobReport readReport(Json.Tree json) {
         return new JobReport(
                 json.get("job").text(),
-                RunKind.valueOf(json.get("kind").text()),
+                json.find("kind").map(kind -> RunKind.valueOf(kind.text())).orElse(RunKind.NEW),
                 JobStatus.valueOf(json.get("status").text()),
                 json.find("error").map(Json.Tree::text).orElse(null),
                 Boolean.parseBoolean(json.get("failed_fast").text()),
@@ -96,8 +96,8 @@ public final class StatusJson {
                 path,
                 TableState.valueOf(json.get("state").text()),
                 json.get("rows_written").number(),
-                json.get("dead_letters").number(),
-                Duration.ofMillis(json.get("elapsed_ms").number()),
+                json.find("dead_letters").map(Json.Tree::number).orElse(0L),
+                Duration.ofMillis(json.find("elapsed_ms").map(Json.Tree::number).orElse(0L)),
                 json.find("failure")
                         .map(failure -> FailureJson.read(path, failure))
                         .orElse(null));

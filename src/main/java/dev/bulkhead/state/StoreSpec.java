@@ -26,6 +26,17 @@ public record StoreSpec(String job, Path folder, Optional<Address> server, int k
                 : H2Store.writer(folder, RandomAccessFile::new);
     }
 
+    /** Throws a {@link JobAlreadyRunningException} if a process with any state folder uses the store on the server. */
+    public void requireIdle() throws IOException {
+        if (server.isPresent()) {
+            try (StateStore store = reader()) {
+                if (store.hasWriter()) {
+                    throw new JobAlreadyRunningException();
+                }
+            }
+        }
+    }
+
     /** Removes the job from its server. A store in the folder goes with the folder's other files. */
     public void eraseFromServer() throws IOException {
         if (server.isPresent()) {

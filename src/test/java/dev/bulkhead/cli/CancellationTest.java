@@ -12,6 +12,18 @@ class CancellationTest {
     private final Cancellation cancellation = new Cancellation(() -> events.add("quit"));
 
     @Test
+    void theStopCommandCancelsAndNeverQuits() {
+        List<String> happened = new ArrayList<>();
+        Cancellation asked = new Cancellation(() -> happened.add("quit"));
+        asked.onRequest(() -> happened.add("cancel"));
+
+        asked.ask();
+        asked.ask();
+
+        assertThat(happened).containsExactly("cancel");
+    }
+
+    @Test
     void quitsAtOnceWhileThereIsNothingToWindUp() {
         cancellation.request();
 

@@ -67,6 +67,20 @@ class PackagedJarIT {
     }
 
     @Test
+    void historyIsReadWhileTheJobRunsAndStopWaitsForItsEnd() throws Exception {
+        try (Connection unused = jobWithALockedTable();
+                JarProcess run = new JarProcess(folder, "run", "job.yaml")) {
+            awaitStatus("DONE +1");
+            assertThat(history()).containsPattern("RUNNING +1/2").containsPattern("DONE +1 .* public.größe");
+
+            assertThat(new JarProcess(folder, "stop", "job.yaml").expect(0)).contains("job CANCELED: 1 of 2 tables");
+
+            assertThat(history()).containsPattern("CANCELED +1/2");
+            assertThat(run.expect(1)).contains("job CANCELED");
+        }
+    }
+
+    @Test
     void aKilledJobCountsAsFailedAndCanRunAgain() throws Exception {
         try (Connection lock = jobWithALockedTable();
                 JarProcess unused = new JarProcess(folder, "run", "job.yaml")) {
@@ -75,6 +89,7 @@ class PackagedJarIT {
         }
 
         assertThat(status()).contains("job FAILED", "process died");
+        assertThat(history()).containsPattern("DIED +1/2");
         assertThat(new JarProcess(folder, "run", "job.yaml").expect(0)).contains("2 of 2 tables");
     }
 
@@ -148,6 +163,10 @@ class PackagedJarIT {
     private void awaitStatus(String pattern) {
         await().atMost(Duration.ofSeconds(45))
                 .untilAsserted(() -> assertThat(status()).containsPattern(pattern));
+    }
+
+    private String history() throws IOException, InterruptedException {
+        return new JarProcess(folder, "history", "job.yaml").expect(0);
     }
 
     private String status() throws IOException, InterruptedException {

@@ -9,6 +9,8 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -147,11 +149,14 @@ class H2StoreTest extends StateStoreContract {
     }
 
     @Test
-    void theFileShrinksWhenItsContentGoes() throws IOException {
+    void theFileShrinksWhenItsContentGoesAndKeepsItsPermissions() throws IOException {
         store.write(changes -> changes.put("large", "x".repeat(4 << 20)));
+        Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rw-------");
+        Files.setPosixFilePermissions(file(), ownerOnly);
         store.write(changes -> changes.removeAll(""));
 
         assertThat(Files.size(file())).isLessThan(20_000);
+        assertThat(Files.getPosixFilePermissions(file())).isEqualTo(ownerOnly);
     }
 
     private Path file() {

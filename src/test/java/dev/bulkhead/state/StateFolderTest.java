@@ -13,6 +13,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
+import dev.bulkhead.testing.Unchecked;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,6 +111,52 @@ class StateFolderTest {
         assertThat(StateFolder.readStatus(folder, "shop"))
                 .hasValue(new JobReport("shop", RunKind.NEW, JobStatus.RUNNING, null, false, List.of(), Duration.ZERO));
         again.close();
+    }
+
+    @Test
+    void holdingTheFolderKeepsRunsOutAndTheLastStatusAsItWas() throws IOException {
+        try (StateFolder state = StateFolder.lock(folder)) {
+            state.writeStatus(report(JobStatus.RUNNING));
+        }
+
+        try (StateFolder unused = StateFolder.hold(folder)) {
+            assertThatThrownBy(() -> StateFolder.lock(folder)).isInstanceOf(JobAlreadyRunningException.class);
+            assertThat(StateFolder.readStatus(folder, "shop").orElseThrow().error())
+                    .contains("process died");
+        }
+    }
+
+    @Test
+    void aRequestToStopIsForOneProcessOnly() throws Exception {
+        StateFolder deaf = StateFolder.lock(folder);
+        String first = FolderLock.runner(folder).orElseThrow();
+        deaf.close();
+        assertThat(StopRequests.stop(folder, () -> {})).isFalse();
+
+        try (StateFolder next = StateFolder.lock(folder)) {
+            Path late = Files.createFile(folder.resolve("stop-" + first));
+            AtomicBoolean stale = new AtomicBoolean(true);
+            next.onStopRequest(() -> Unchecked.get(() -> {
+                stale.set(Files.notExists(late));
+                next.close();
+                return next;
+            }));
+
+            assertThat(StopRequests.stop(folder, () -> {})).isTrue();
+            assertThat(stale).isFalse();
+        }
+        StateFolder.lock(folder).close();
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrder("lock", "status.json");
+    }
+
+    @Test
+    void aStatusFromBeforeRunsHadKindsIsRead() throws IOException {
+        Files.writeString(folder.resolve("status.json"), """
+                {"format_version": 1, "job": "shop", "status": "FINISHED", "failed_fast": false, "elapsed_ms": 9,
+                 "tables": [{"schema": "s", "table": "t", "state": "DONE", "rows_written": 4}]}""");
+
+        assertThat(StateFolder.readStatus(folder, "shop").orElseThrow().rowsWritten())
+                .isEqualTo(4);
     }
 
     @Test

@@ -1,12 +1,13 @@
 package dev.bulkhead.state;
 
-import java.nio.file.Files;
-import java.io.RandomAccessFile;
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The figures of {@code docs/state.md}. It takes minutes, so it runs only by name: {@code -Dtest=StoreBenchmark}. */
 class StoreBenchmark {
