@@ -29,6 +29,7 @@ final class Commands {
                 new StatusCommand(),
                 new HistoryCommand(),
                 new StopCommand(),
+                new DropCommand(),
                 new CompletionCommand(),
                 new HelpCommand());
         root.spec()

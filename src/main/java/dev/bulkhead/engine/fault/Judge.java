@@ -96,7 +96,10 @@ public final class Judge {
                     "Bulkhead ran out of memory. Raise the heap (JAVA_OPTS=-Xmx1g) or lower parallelism.");
         }
         if (root instanceof StoreException explained) {
-            return Fault.Shared.lasting(String.valueOf(explained.getMessage()));
+            String message = explained.getMessage() + ".";
+            return explained.reason() == StoreException.Reason.UNREACHABLE
+                    ? Fault.Shared.passing(message)
+                    : Fault.Shared.lasting(message);
         }
         if (root instanceof IOException) {
             return Fault.Shared.lasting(secrets.redact("The job's state could not be written: " + root

@@ -1,0 +1,56 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StateStore;
+import dev.bulkhead.state.StoreException;
+import dev.bulkhead.state.StoreSpec;
+import dev.bulkhead.state.StoredLetters;
+import java.io.IOException;
+import java.util.Optional;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code drop}: forgets a job. The sink goes first, so that a sink that is away costs nothing. */
+final class DropCommand implements Command {
+    @Override
+    public CommandSpec spec() {
+        return Syntax.onJob("drop", "Removes a job's state, here and at the sink. Copied data stays.", "The job file.")
+                .addOption(Syntax.logFormat());
+    }
+
+    @Override
+    public int run(Call call) throws IOException {
+        Job job = call.job();
+        Log log = call.log();
+        job.store().requireIdle();
+        try (StateFolder folder = StateFolder.hold(job.stateDir())) {
+            Optional<String> loss = loss(job.store());
+            JobDrop.atSink(job, log);
+            job.store().eraseFromServer();
+            boolean gone = folder.erase();
+            loss.ifPresent(log::warn);
+            log.note("Dropped the state of " + job.name() + ". Copied data stays"
+                    + (gone ? "" : ", and so does the folder " + job.stateDir() + " with whatever else it holds"));
+            return ExitCode.OK;
+        } catch (Fault.Shared unreachable) {
+            log.error(unreachable.getMessage() + " The job's state is kept; drop it again when that is mended");
+            return ExitCode.FAILED;
+        }
+    }
+
+    private static Optional<String> loss(StoreSpec spec) throws IOException {
+        try (StateStore store = spec.reader()) {
+            long letters = new StoredLetters(store).count();
+            return letters == 0
+                    ? Optional.empty()
+                    : Optional.of("Dropped " + Words.count(letters, "dead letter") + " that had not been replayed");
+        } catch (StoreException e) {
+            if (e.reason() != StoreException.Reason.DAMAGED) {
+                throw e;
+            }
+            return Optional.of("The state store was damaged, so the dead letters that went with it were not counted");
+        }
+    }
+}
