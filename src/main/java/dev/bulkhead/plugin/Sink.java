@@ -45,11 +45,13 @@ public interface Sink extends End {
     TargetTable match(TableSchema table, Destination destination) throws Exception;
 
     /**
-     * The same for a load that was prepared before, and has committed rows; nothing if they are gone.
+     * The same for a load that was prepared before; nothing if what it has committed is gone.
      *
+     * @param rows whether it has committed any
      * @param filled whether all rows are in, so that its completion may have begun
      */
-    Optional<TargetTable> resume(TableSchema table, Destination destination, Footprint footprint, boolean filled)
+    Optional<TargetTable> resume(
+            TableSchema table, Destination destination, Footprint footprint, boolean rows, boolean filled)
             throws Exception;
 
     /** Drops what an unfinished load of the source table has set aside. Called when none of its writers is open. */

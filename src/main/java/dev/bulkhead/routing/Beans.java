@@ -8,8 +8,15 @@ import org.apache.camel.Processor;
 /** Binds the steps and conditions that the routes refer to by name. */
 record Beans(BiConsumer<String, Object> registry) {
 
+    /** Camel lets an {@link Error}, such as a full heap, fly past all handlers, unless it is set on the exchange. */
     void step(String name, Processor step) {
-        registry.accept(name, step);
+        registry.accept(name, (Processor) exchange -> {
+            try {
+                step.process(exchange);
+            } catch (Error fatal) {
+                exchange.setException(fatal);
+            }
+        });
     }
 
     void condition(String name, Predicate condition) {

@@ -2,7 +2,6 @@ package dev.bulkhead.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
 import java.util.Collections;
@@ -32,7 +31,7 @@ class JobRouteTest extends CamelTestSupport {
             beans.step(name, exchange -> {
                 steps.add(name);
                 if (name.equals(failing)) {
-                    throw Fault.Shared.passing("the source is gone");
+                    throw new OutOfMemoryError();
                 }
             });
         }

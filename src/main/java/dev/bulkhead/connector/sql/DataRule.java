@@ -1,6 +1,7 @@
 package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.DataSaveMode;
 import dev.bulkhead.plugin.Destination;
 import java.sql.Connection;
@@ -85,9 +86,14 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
     }
 
     boolean holdsRows(Connection connection) throws SQLException {
+        return holdsRows(connection, target, destination.target(), names);
+    }
+
+    static boolean holdsRows(Connection connection, ExistingTable table, TablePath path, Identifiers names)
+            throws SQLException {
         try (Statement statement = Sql.plain(connection)) {
             statement.setMaxRows(1);
-            try (ResultSet rows = statement.executeQuery(target.firstRowQuery(names.quote(destination.target())))) {
+            try (ResultSet rows = statement.executeQuery(table.firstRowQuery(names.quote(path)))) {
                 return rows.next();
             }
         }

@@ -89,6 +89,11 @@ final class Fence {
         }
     }
 
+    /** Fails unless the job is still this process's. Takes no lock. */
+    void verify(Connection connection) throws SQLException {
+        require(rows.writerOf(connection, KEY, ""));
+    }
+
     private void require(Optional<String> current) {
         if (!current.equals(Optional.of(writer))) {
             throw fencedOff(current.filter(other -> token(other) < token()).isPresent() ? Scope.SHARED : Scope.FATAL);

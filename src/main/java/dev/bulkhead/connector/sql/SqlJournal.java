@@ -140,6 +140,21 @@ final class SqlJournal implements Journal {
         }
     }
 
+    /** A connection to write with. Where a successor cannot end this process's sessions, it first looks for one. */
+    ConnectionPool.Lease lease() throws SQLException {
+        ConnectionPool.Lease lease = pool.take();
+        try {
+            if (fence.isPresent() && fence.get().crew().isEmpty()) {
+                fence.get().verify(lease.connection());
+                lease.connection().commit();
+            }
+            return lease;
+        } catch (SQLException | RuntimeException failure) {
+            lease.close();
+            throw failure;
+        }
+    }
+
     /** Makes the edit a part of the transaction. */
     void record(Connection connection, Edit edit) throws SQLException {
         if (fence.isPresent()) {

@@ -79,23 +79,13 @@ public final class SqlSink implements Sink {
 
     @Override
     public boolean holds(Destination destination, boolean rows) throws SQLException {
-        Optional<ExistingTable> target = targets.present(destination.target());
-        if (target.isEmpty() || !rows) {
-            return target.isPresent();
-        }
-        try (ConnectionPool.Lease lease = pool.take()) {
-            try {
-                return new DataRule(destination, target.get(), false, dialect.identifiers())
-                        .holdsRows(lease.connection());
-            } catch (SQLException lockedOrForbidden) {
-                return true;
-            }
-        }
+        return targets.holds(destination, rows);
     }
 
     @Override
     public void begin(String id, boolean underWay) throws SQLException {
         run = id;
+        pool.transact(shop.journal()::check);
         shop.journal().around(Step.LINK, () -> pool.transact(dialect::restoreConstraints));
         if (openingSql.isPresent() && !underWay) {
             pool.transact(connection -> Once.in(shop.journal(), run, "opening")
@@ -122,9 +112,10 @@ public final class SqlSink implements Sink {
     }
 
     @Override
-    public Optional<TargetTable> resume(TableSchema table, Destination destination, Footprint footprint, boolean filled)
+    public Optional<TargetTable> resume(
+            TableSchema table, Destination destination, Footprint footprint, boolean rows, boolean filled)
             throws SQLException {
-        return targets.resume(table, afterOpening(destination), run, footprint, filled);
+        return targets.resume(table, afterOpening(destination), run, footprint, rows, filled);
     }
 
     private Destination afterOpening(Destination destination) {

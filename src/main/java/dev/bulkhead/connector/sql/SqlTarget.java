@@ -23,13 +23,16 @@ final class SqlTarget implements TargetTable {
         Load enter(Connection connection) throws SQLException;
     }
 
-    private final Workshop shop;
+    /** How far a completion has come that no rollback undoes. */
+private enum Completion { NOT_BEGUN, PERHAPS_BEGUN, DONE }
+
+private final Workshop shop;
     private final TablePath source;
     private final Entry entry;
     private final Consumer<Load> onArrival;
     private volatile Load load;
     private volatile boolean partial;
-    private volatile boolean completionBegun;
+    private volatile Completion completion = Completion.NOT_BEGUN;
 
     SqlTarget(Workshop shop, TablePath source, Load load, Entry entry, Consumer<Load> onArrival) {
         this.shop = shop;
@@ -43,7 +46,7 @@ final class SqlTarget implements TargetTable {
     boolean resume(Footprint footprint, boolean filled) throws SQLException {
         try (ConnectionPool.Lease lease = shop.pool().take()) {
             load = entry.enter(lease.connection());
-            completionBegun = filled;
+            completion = filled ? Completion.PERHAPS_BEGUN : Completion.NOT_BEGUN;
             partial = !footprint.staged();
             return load.resume(lease.connection(), footprint, filled);
         }
@@ -68,7 +71,7 @@ final class SqlTarget implements TargetTable {
 
     @Override
     public TableWriter open() throws SQLException {
-        return new Transaction(shop.pool().take());
+        return new Transaction(shop.journal().lease());
     }
 
     @Override
@@ -101,7 +104,7 @@ final class SqlTarget implements TargetTable {
         public void prepare(boolean chunked) throws SQLException {
             // An earlier try may have set rows aside, which this one will not look for.
             shop.leftovers().discard(lease.connection(), source);
-            completionBegun = false;
+            completion = Completion.NOT_BEGUN;
             shop.journal().around(Step.PREPARE, () -> {
                 load = entry.enter(lease.connection());
                 load.prepare(lease.connection(), chunked);
@@ -134,11 +137,11 @@ final class SqlTarget implements TargetTable {
         public void complete() throws SQLException, TableChangedException {
             closeRows();
             partial = partial || !load.rollsBack();
-            boolean again = completionBegun && !load.completesAtomically();
-            completionBegun = true;
-            if (!again || load.needsCompleting(joined())) {
-                shop.journal().around(Step.COMPLETE, () -> load.complete(joined()));
-            }
+            Completion before = load.completesAtomically() ? Completion.NOT_BEGUN : completion;
+if (before == Completion.NOT_BEGUN || (before == Completion.PERHAPS_BEGUN && load.needsCompleting(joined()))) {
+completion = Completion.PERHAPS_BEGUN;
+shop.journal().around(Step.COMPLETE, () -> load.complete(joined())); }
+completion = Completion.DONE;
             completed = true;
         }
 

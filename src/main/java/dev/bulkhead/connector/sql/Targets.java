@@ -39,6 +39,36 @@ final class Targets {
         return occupants.get(target) instanceof Occupant.Table found ? Optional.of(found.table()) : Optional.empty();
     }
 
+    boolean holds(Destination destination, boolean rows) throws SQLException {
+        Optional<ExistingTable> target = present(destination.target());
+        if (target.isEmpty() || !rows) {
+            return target.isPresent();
+        }
+        try (ConnectionPool.Lease lease = shop.pool().take()) {
+            try {
+                return DataRule.holdsRows(
+                        lease.connection(),
+                        target.get(),
+                        destination.target(),
+                        shop.dialect().identifiers());
+            } catch (SQLException lockedOrForbidden) {
+                return true;
+            }
+        }
+    }
+
+    private boolean isEmptied(TablePath work) throws SQLException {
+        try (ConnectionPool.Lease lease = shop.pool().take()) {
+            Connection connection = lease.connection();
+            return shop.dialect().exists(connection, work)
+                    && !DataRule.holdsRows(
+                            connection,
+                            shop.dialect().describe(connection, work),
+                            work,
+                            shop.dialect().identifiers());
+        }
+    }
+
     TargetTable match(TableSchema table, Destination destination, String run) {
         return refusal(destination)
                 .<TargetTable>map(RefusedTarget::new)
@@ -46,10 +76,13 @@ final class Targets {
     }
 
     Optional<TargetTable> resume(
-            TableSchema table, Destination destination, String run, Footprint footprint, boolean filled)
+            TableSchema table, Destination destination, String run, Footprint footprint, boolean rows, boolean filled)
             throws SQLException {
         Optional<Leftovers.Leftover> leftover = shop.leftovers().of(table.path());
         if (refusal(destination).isPresent() || leftover.isPresent() != footprint.staged()) {
+            return Optional.empty();
+        }
+        if (leftover.isPresent() ? rows && isEmptied(leftover.get().work()) : !holds(destination, rows)) {
             return Optional.empty();
         }
         // Where DDL commits by itself, a target that has appeared since may be this very load's, short of its record.

@@ -26,7 +26,10 @@ record Roll(Request request, Opening opening, String defaultSchema, Set<TablePat
     static Roll of(Request request, Opening opening, String defaultSchema) {
         if (request.mode() == Request.Mode.RETRY
                 && opening.anew()
-                && (request.lastReport().isEmpty() || opening.foreign())) {
+                && (request.lastReport()
+                                .filter(last -> !last.tables().isEmpty())
+                                .isEmpty()
+                        || opening.foreign())) {
             throw Fault.Shared.lasting(
                     "There is nothing to retry: the job has not run from this source to this sink. Start it with bulkhead run.");
         }

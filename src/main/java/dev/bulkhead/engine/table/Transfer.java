@@ -100,14 +100,13 @@ final class Transfer {
         enterUnwatched(Phase.SAVE_MODE);
         Footprint footprint = division.get().stamp().footprint();
         Tally committed = journal.committed();
-        if (!footprint.staged() && !sink.holds(destination, committed.rows() > 0)) {
-            return Optional.empty();
-        }
-        return sink.resume(schema, destination, footprint, missing.isEmpty()).map(target -> {
-            table.aimAt(target, schema);
-            table.countFrom(committed);
-            return new Outcome.Divided(missing, 0);
-        });
+
+        return sink.resume(schema, destination, footprint, committed.rows() > 0, missing.isEmpty())
+                .map(target -> {
+                    table.aimAt(target, schema);
+                    table.countFrom(committed);
+                    return new Outcome.Divided(missing, 0);
+                });
     }
 
     Outcome chunk(Piece piece) throws Exception {
