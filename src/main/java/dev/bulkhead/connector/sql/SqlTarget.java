@@ -24,9 +24,13 @@ final class SqlTarget implements TargetTable {
     }
 
     /** How far a completion has come that no rollback undoes. */
-private enum Completion { NOT_BEGUN, PERHAPS_BEGUN, DONE }
+    private enum Completion {
+        NOT_BEGUN,
+        PERHAPS_BEGUN,
+        DONE
+    }
 
-private final Workshop shop;
+    private final Workshop shop;
     private final TablePath source;
     private final Entry entry;
     private final Consumer<Load> onArrival;
@@ -138,10 +142,12 @@ private final Workshop shop;
             closeRows();
             partial = partial || !load.rollsBack();
             Completion before = load.completesAtomically() ? Completion.NOT_BEGUN : completion;
-if (before == Completion.NOT_BEGUN || (before == Completion.PERHAPS_BEGUN && load.needsCompleting(joined()))) {
-completion = Completion.PERHAPS_BEGUN;
-shop.journal().around(Step.COMPLETE, () -> load.complete(joined())); }
-completion = Completion.DONE;
+            if (before == Completion.NOT_BEGUN
+                    || (before == Completion.PERHAPS_BEGUN && load.needsCompleting(joined()))) {
+                completion = Completion.PERHAPS_BEGUN;
+                shop.journal().around(Step.COMPLETE, () -> load.complete(joined()));
+            }
+            completion = Completion.DONE;
             completed = true;
         }
 
