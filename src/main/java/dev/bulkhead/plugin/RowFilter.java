@@ -58,7 +58,7 @@ public sealed interface RowFilter {
         }
     }
 
-    /** The rows in which the column has no value. A MySQL zero date counts as none. */
+    /** The rows in which the column has no value. Outside a key, a MySQL zero date counts as none. */
     record IsNull(String column) implements RowFilter {
         @Override
         public Stream<String> concerned() {

@@ -58,6 +58,16 @@ class NewerRowsTest {
         nights.assertMirrored();
     }
 
+    @Test
+    void aZeroDateIsAppendedOnceEvenBeforeThereIsAMark() {
+        Nights nights = Nights.between(Product.MYSQL, H2, """
+                SET SQL_MODE = ''; CREATE TABLE t (id INTEGER, v TIMESTAMP NULL); INSERT INTO t VALUES (1, '0000-00-00')""");
+        assertThat(nights.run()).isOne();
+        assertThat(nights.warnings()).contains("1 zero date in column v");
+        assertThat(nights.runAfter("INSERT INTO t VALUES (2, '2020-01-01')")).isOne();
+        nights.assertMirrored();
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             POSTGRES | TIMESTAMPTZ       | 90m   | 2020-03-08 08:00:00+00 | 2020-03-08 06:30:00+00 | 2020-03-08 06:29:59+00

@@ -13,12 +13,17 @@ import java.util.regex.Pattern;
 
 /** Compares a column with literals that mean the same in every {@code sql_mode}. */
 final class MySqlOperand implements Operand {
+    private static final String ZERO_DATE = "'0000-00-00'";
+
     private final Column column;
     private final Kind kind;
     private final NativeType type;
     private final Pattern spelling;
+    private final boolean zeroIsNull;
 
-    MySqlOperand(Column column) {
+    /** A zero date counts as NULL unless the column is {@code inKey}, where every row has to fall into some range. */
+    MySqlOperand(Column column, boolean inKey) {
+        this.zeroIsNull = column.type().kind().isDated() && !inKey;
         this.column = column;
         this.kind = column.type().kind();
         this.type = NativeType.parse(column.nativeType());
@@ -89,7 +94,10 @@ final class MySqlOperand implements Operand {
     @Override
     public String compare(String operator, String value) {
         if (!type.is("enum")) {
-            return Operand.super.compare(operator, value);
+            String comparison = Operand.super.compare(operator, value);
+            return zeroIsNull && operator.startsWith("<")
+                    ? comparison + " AND " + sql() + " > " + ZERO_DATE
+                    : comparison;
         }
         // The catalog shows a question mark for a character outside the first plane, and the error value is empty.
         int place = type.labels().indexOf(value.replaceAll("[^\\x{0}-\\x{FFFF}]", "?")) + 1;
@@ -103,7 +111,7 @@ final class MySqlOperand implements Operand {
 
     @Override
     public String isNull() {
-        return sql() + " IS NULL" + (kind.isDated() ? " OR " + sql() + " = '0000-00-00'" : "");
+        return sql() + " IS NULL" + (zeroIsNull ? " OR " + sql() + " = " + ZERO_DATE : "");
     }
 
     /** A text as its bytes. The server gives a {@code padded} one without its trailing spaces. */

@@ -79,8 +79,9 @@ final class MySqlReader implements TableReader {
     }
 
     private String select(RowTranscoder transcoder, Chunk chunk) {
-        String conditions = FilterSql.all(
-                source.filter(), chunk.range(), new FilterSql(schema, MySqlOperand::new, false).of(chunk.filters()));
+        FilterSql filters = new FilterSql(
+                schema, column -> new MySqlOperand(column, schema.key().contains(column.name())), false);
+        String conditions = FilterSql.all(source.filter(), chunk.range(), filters.of(chunk.filters()));
         return "SELECT " + transcoder.selectList() + " FROM " + source.from()
                 + (conditions.isEmpty() ? "" : " WHERE " + conditions);
     }

@@ -91,6 +91,26 @@ class ReadValuesTest {
         }
     }
 
+    @Test
+    void aResumedCopyCountsTheZeroDatesOfTheChunksThatItReads() throws Exception {
+        database.execute("""
+                SET sql_mode = ''; CREATE TABLE t (id int PRIMARY KEY, d date NOT NULL);
+                INSERT INTO t SELECT seq, 0 FROM seq_1_to_5000; ANALYZE TABLE t""");
+        List<Chunk> chunks;
+        try (OpenSource source = new OpenSource(database, 1, "t");
+                TableReader reader = source.open("t")) {
+            chunks = reader.split(32 << 10);
+        }
+        try (OpenSource source = new OpenSource(database, 1, "t");
+                TableReader reader = source.open("t")) {
+            Chunk second = reader.adopt(chunks.get(1).range()).orElseThrow();
+            Chunk third = reader.adopt(chunks.get(2).range()).orElseThrow();
+            int rows = OpenSource.rows(reader, second).size()
+                    + OpenSource.rows(reader, third).size();
+            assertThat(source.warnings()).containsExactly("t: " + rows + " zero dates in column d became NULL.");
+        }
+    }
+
     @ParameterizedTest(name = "{0}")
     @CsvSource(delimiterString = " ; ", quoteCharacter = '~', textBlock = """
             a int, b int, PRIMARY KEY (a) ; n, 0
