@@ -26,6 +26,7 @@ final class Commands {
                 new RunCommand(),
                 new RetryCommand(),
                 new CheckCommand(),
+                new VerifyCommand(),
                 new StatusCommand(),
                 new HistoryCommand(),
                 new StopCommand(),

@@ -141,7 +141,7 @@ final class TextLog implements Log {
                 + Words.count(prediction.tables(), "table") + " ready to copy. Nothing was changed");
     }
 
-    private synchronized void findings(List<TableFailure> failures, String verb) {
+    synchronized void findings(List<TableFailure> failures, String verb) {
         tableWarnings.forEach((message, tables) -> {
             List<Object> named =
                     new ArrayList<>(tables.stream().limit(NAMED_PER_WARNING).toList());

@@ -6,7 +6,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 
 /** Removes secrets from the warnings of connectors. Failures are redacted where they are diagnosed. */
-record RedactingListener(JobListener next, Secrets secrets) implements JobListener {
+public record RedactingListener(JobListener next, Secrets secrets) implements JobListener {
 
     @Override
     public void started(int tables, int workers) {

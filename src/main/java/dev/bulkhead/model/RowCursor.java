@@ -15,8 +15,12 @@ public final class RowCursor {
     private int next;
 
     public RowCursor(Batch batch, int columns) {
-        this.bytes = batch.bytes();
-        this.length = batch.length();
+        this(batch.bytes(), batch.length(), columns);
+    }
+
+    public RowCursor(byte[] bytes, int length, int columns) {
+        this.bytes = bytes;
+        this.length = length;
         this.columns = columns;
         this.starts = new int[columns + 1];
     }

@@ -12,12 +12,15 @@ import java.util.List;
 public record Chunk(String range, String view, List<RowFilter> filters) {
     public static final Chunk WHOLE = new Chunk("", "");
 
+    /** The view of a chunk that need not fit together with others. */
+    public static final String ANY_VIEW = "any";
+
     public Chunk(String range, String view) {
         this(range, view, List.of());
     }
 
     /** Whether it is one of several, which fit together only in its view. */
     public boolean isPart() {
-        return !range.isEmpty();
+        return !range.isEmpty() && !view.equals(ANY_VIEW);
     }
 }

@@ -62,4 +62,7 @@ public interface Sink extends End {
      * the run ends, once no writer is open.
      */
     void finish() throws Exception;
+
+    /** Pairs a table with its target, which has to exist. Changes nothing; workers call it at the same time. */
+    Counterpart counterpart(TableSchema table, Destination destination) throws Exception;
 }

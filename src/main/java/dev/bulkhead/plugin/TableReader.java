@@ -38,6 +38,11 @@ public interface TableReader extends AutoCloseable {
     /** The highest value that a column of numbers or times has in the chunk, spelled as for a {@link RowFilter}. */
     Optional<String> highest(String column, Chunk chunk) throws Exception;
 
+    /** Empty if its server cannot compute any. */
+    default Optional<Checksums> checksums() {
+        return Optional.empty();
+    }
+
     /**
      * Starts reading. Once a chunk has been read to its end, another may be started.
      *

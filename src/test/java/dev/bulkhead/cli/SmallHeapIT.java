@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.testing.MariaDbServer;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -82,6 +83,27 @@ class SmallHeapIT {
             source.execute("ALTER TABLE wide" + table + " ALTER id TYPE float8");
         }
         copy(source, sink);
+        assertWideTablesIn(sink);
+    }
+
+    @Test
+    void verifyingAndRepairingFitHoweverManyRowsDiffer() throws Exception {
+        TestDatabase sink = PostgresServer.shared().database();
+        createWideTables();
+        source.execute(
+                "CREATE TABLE long AS SELECT g AS id, 0 AS n FROM generate_series(1, 500000) g; ALTER TABLE long ADD PRIMARY KEY (id)");
+        copy(source, sink);
+        sink.execute("UPDATE long SET id = -id");
+        for (int table = 0; table < WIDE_TABLES; table++) {
+            sink.execute("UPDATE wide" + table + " SET body = substr(body, 2) WHERE id < 3");
+        }
+        Files.writeString(
+                folder.resolve("job.yaml"),
+                "source: {url: '%s', user: admin}\nsink: {url: '%s', user: admin}".formatted(source.url(), sink.url()));
+
+        assertThat(new JarProcess(folder, List.of("-Xmx160m", "-XX:+UseG1GC"), "verify", "job.yaml", "--repair")
+                        .expect(0))
+                .contains("repaired 500,000 missing, 500,000 extra");
         assertWideTablesIn(sink);
     }
 }

@@ -18,12 +18,17 @@ import java.util.stream.Stream;
 record Copy(JobReport report, List<String> warnings) {
 
     /** @param settings lines of a job file, with dotted keys */
-    static Copy of(Site source, Site sink, String... settings) {
+    static TestJob job(Site source, Site sink, String... settings) {
         TestJob job = TestJob.between(source.database(), sink.database());
         Stream.of(settings).flatMap(Pattern.compile("\n(?=\\S)")::splitAsStream).forEach(setting -> {
             String[] parts = setting.split(":", 2);
             job.set(parts[0], parts[1]);
         });
+        return job;
+    }
+
+    static Copy of(Site source, Site sink, String... settings) {
+        TestJob job = job(source, sink, settings);
         JobReport report = job.run();
         assertThat(report.error()).isNull();
         assertThat(report.tables())

@@ -7,6 +7,7 @@ import dev.bulkhead.engine.JobCheck;
 import dev.bulkhead.engine.Prediction;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.resume.Request;
+import dev.bulkhead.engine.verify.Verification;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.JobFile;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -141,6 +143,12 @@ public final class TestJob {
     /** Cancels a job that is known to be under way. */
     public void cancel() {
         runner.cancel();
+    }
+
+    /** Of the tables that match, or of all. */
+    public Verification verification(String... tables) {
+        return new Verification(
+                job(), Stream.of(tables).map(TablePattern::parse).toList(), listener(), Clock.systemUTC());
     }
 
     public Prediction check() {

@@ -4,6 +4,7 @@ import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
+import dev.bulkhead.connector.sql.RowEraser;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.SinkDialect;
 import dev.bulkhead.connector.sql.TableDesign;
@@ -139,5 +140,15 @@ final class JdbcDialect implements SinkDialect {
     @Override
     public void mendSwap(Connection connection, TablePath target) throws SQLException {
         sink.ddl().mendReplace(connection, target);
+    }
+
+    @Override
+    public RowEraser eraser(Connection connection, WritePlan plan) {
+        return new JdbcEraser(connection, sink.vendor(), sink.names(), plan);
+    }
+
+    @Override
+    public RowFormat readBack(TableSchema table, RowFormat copied) {
+        return copied;
     }
 }

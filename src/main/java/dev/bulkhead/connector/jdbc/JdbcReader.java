@@ -3,8 +3,10 @@ package dev.bulkhead.connector.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.SqlChecksums;
 import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
@@ -17,6 +19,7 @@ import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Checksums;
 import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.RowFilter;
 import dev.bulkhead.plugin.Selection;
@@ -28,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table as one chunk, through a cursor. */
@@ -98,7 +102,7 @@ final class JdbcReader implements TableReader {
     @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException {
         List<String> wanted = layout.columns().stream().map(Column::name).toList();
-        if (!chunk.filters().isEmpty()) {
+        if (!chunk.filters().isEmpty() || !chunk.range().isEmpty()) {
             cursor = new Cursor(filtered(names.list(wanted), chunk), layout, wanted);
             return;
         }
@@ -133,9 +137,17 @@ final class JdbcReader implements TableReader {
         return RowCursor.onlyValue(batch);
     }
 
+    @Override
+    public Optional<Checksums> checksums() {
+        UnaryOperator<String> rows = range -> from() + " WHERE " + FilterSql.all(condition(""), range, "1 = 1");
+        return vendor.isH2()
+                ? Optional.of(new SqlChecksums(lease.connection(), new H2RowHash(names), rows))
+                : Optional.empty();
+    }
+
     private ResultSet filtered(String selectList, Chunk chunk) throws SQLException {
         try (FilteredQuery query = new FilteredQuery(vendor, names, lease.connection(), from())) {
-            return use(query.prepare(selectList, condition(""), schema, chunk.filters()))
+            return use(query.prepare(selectList, FilterSql.all(condition(""), chunk.range()), schema, chunk.filters()))
                     .executeQuery();
         }
     }

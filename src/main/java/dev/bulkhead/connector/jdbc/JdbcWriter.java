@@ -230,4 +230,13 @@ final class JdbcWriter implements RowWriter {
             statement.close();
         }
     }
+
+    /** Deletes the rows with these keys. The plan has no other columns. */
+    void delete(RowCursor row) throws SQLException {
+        PreparedStatement delete =
+                prepare("DELETE FROM " + names.quote(plan.table()) + " WHERE " + equalities(key, " AND "));
+        while (row.next()) {
+            bind(delete, key, row).executeUpdate();
+        }
+    }
 }

@@ -1,9 +1,12 @@
 package dev.bulkhead.connector.mysql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
+import dev.bulkhead.connector.sql.RowEraser;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.SinkDialect;
 import dev.bulkhead.connector.sql.Sql;
@@ -157,7 +160,7 @@ final class MySqlDialect implements SinkDialect {
                 .forEach(column -> required.add(column.name()));
         warnOfNormalisedJson(plan);
         RowForm form = new RowForm(plan, required);
-        Delivery insert = facts.loadsData() ? new LoadData(connection, form) : new Inserts(connection, form);
+        Delivery insert = delivery(connection, form);
         return new LocatingWriter(
                 connection,
                 plan,
@@ -198,5 +201,22 @@ final class MySqlDialect implements SinkDialect {
                         "SELECT 1 FROM information_schema.tables WHERE table_schema = " + Syntax.literal(table.schema())
                                 + " AND table_name = " + Syntax.literal(table.table()))
                 .isEmpty();
+    }
+
+    @Override
+    public RowEraser eraser(Connection connection, WritePlan plan) throws SQLException {
+        RowForm form = new RowForm(plan, Set.of());
+        return new MySqlEraser(
+                connection, plan, requireNonNull(described.get(plan.table())), delivery(connection, form));
+    }
+
+    private Delivery delivery(Connection connection, RowForm form) throws SQLException {
+        return facts.loadsData() ? new LoadData(connection, form) : new Inserts(connection, form);
+    }
+
+    /** A zero date at the target must not pass for the NULL of a source that has no such dates. */
+    @Override
+    public RowFormat readBack(TableSchema table, RowFormat copied) {
+        return table.dialect().equals(name()) ? copied : MySqlConnector.OWN_FORMAT;
     }
 }

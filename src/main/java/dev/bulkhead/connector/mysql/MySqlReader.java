@@ -3,6 +3,7 @@ package dev.bulkhead.connector.mysql;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.FilterSql;
+import dev.bulkhead.connector.sql.SqlChecksums;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;
@@ -11,6 +12,7 @@ import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Checksums;
 import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.plugin.TableReader;
@@ -78,12 +80,21 @@ final class MySqlReader implements TableReader {
         return RowCursor.onlyValue(batch);
     }
 
+    @Override
+    public Optional<Checksums> checksums() {
+        return Optional.of(new SqlChecksums(session.connection(), new MySqlRowHash(source.isOnMariaDb()), this::rows));
+    }
+
+    private String rows(String condition) {
+        String conditions = FilterSql.all(source.filter(), condition);
+        return source.from() + (conditions.isEmpty() ? "" : " WHERE " + conditions);
+    }
+
     private String select(RowTranscoder transcoder, Chunk chunk) {
         FilterSql filters = new FilterSql(
                 schema, column -> new MySqlOperand(column, schema.key().contains(column.name())), false);
-        String conditions = FilterSql.all(source.filter(), chunk.range(), filters.of(chunk.filters()));
-        return "SELECT " + transcoder.selectList() + " FROM " + source.from()
-                + (conditions.isEmpty() ? "" : " WHERE " + conditions);
+        String conditions = FilterSql.all(chunk.range(), filters.of(chunk.filters()));
+        return "SELECT " + transcoder.selectList() + " FROM " + rows(conditions);
     }
 
     @Override

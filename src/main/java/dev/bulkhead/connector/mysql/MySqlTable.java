@@ -169,6 +169,10 @@ final class MySqlTable implements SourceTable {
         return !changed && !keptWhole;
     }
 
+    boolean isOnMariaDb() {
+        return origin.facts().mariaDb();
+    }
+
     void keepWhole() {
         keptWhole = true;
     }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.SqlChecksums;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Checksums;
 import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.plugin.TableReader;
@@ -62,6 +64,14 @@ final class PgReader implements TableReader {
     public Optional<String> highest(String column, Chunk chunk) throws SQLException {
         return Sql.strings(lease.connection(), scan.highest(column, chunk)).stream()
                 .findFirst();
+    }
+
+    @Override
+    public Optional<Checksums> checksums() {
+        return Optional.of(new SqlChecksums(
+                lease.connection(),
+                new PgRowHash(scan.description()),
+                range -> Scan.source(scan.selection(), scan.relation(), range)));
     }
 
     @Override

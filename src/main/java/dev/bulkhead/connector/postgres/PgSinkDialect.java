@@ -6,6 +6,7 @@ import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
+import dev.bulkhead.connector.sql.RowEraser;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.SinkDialect;
 import dev.bulkhead.connector.sql.Sql;
@@ -136,5 +137,10 @@ final class PgSinkDialect implements SinkDialect {
     public boolean exists(Connection connection, TablePath table) throws SQLException {
         return !Sql.strings(connection, "SELECT to_regclass(" + Pg.literal(Pg.quote(table)) + ")::oid")
                 .isEmpty();
+    }
+
+    @Override
+    public RowEraser eraser(Connection connection, WritePlan plan) throws SQLException {
+        return new PgEraser(connection, plan, requireNonNull(existing.get(plan.table())));
     }
 }

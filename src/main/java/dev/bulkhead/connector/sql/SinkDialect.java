@@ -61,4 +61,12 @@ public interface SinkDialect {
 
     /** Restores the constraints that this run, or one that crashed, has lifted. Called first and last; may commit. */
     default void restoreConstraints(Connection connection) throws SQLException {}
+
+    /** The plan has a key only if its columns are the table's primary key. */
+    RowEraser eraser(Connection connection, WritePlan plan) throws SQLException;
+
+    /** The format, {@link RowFormat#TEXT} or framed like it, that best shows the target of a table copied in this one. */
+    default RowFormat readBack(TableSchema table, RowFormat copied) {
+        return RowFormat.TEXT;
+    }
 }

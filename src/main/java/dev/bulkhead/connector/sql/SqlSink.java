@@ -2,6 +2,7 @@ package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Counterpart;
 import dev.bulkhead.plugin.DataSaveMode;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Footprint;
@@ -143,5 +144,11 @@ public final class SqlSink implements Sink {
     @Override
     public void close() {
         pool.close();
+    }
+
+    @Override
+    public Counterpart counterpart(TableSchema table, Destination destination) {
+        return new SqlCounterpart(
+                pool, dialect, table, destination, targets.present(destination.target()), shop.warnings());
     }
 }

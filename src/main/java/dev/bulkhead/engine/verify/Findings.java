@@ -1,0 +1,91 @@
+package dev.bulkhead.engine.verify;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** What a comparison has found: all differences by number, and the first few of each sort by name. */
+public final class Findings {
+
+    /** Of each sort, in each table. */
+    static final int NAMED = 10;
+
+    /** Only for the eye: shorter first puts plain numbers in order. */
+    private static final Comparator<Difference> SHOWN = Comparator.comparing(Difference::sort)
+            .thenComparing(difference -> difference.keyText().length())
+            .thenComparing(Difference::keyText);
+
+    private final Map<Difference.Sort, Long> counts = new EnumMap<>(Difference.Sort.class);
+    private final Map<Difference.Sort, List<Difference>> named = new EnumMap<>(Difference.Sort.class);
+    private final Set<String> notes = new LinkedHashSet<>();
+    private long rows;
+    private long unclaimed;
+
+    Findings() {}
+
+    /** How many rows the source has. */
+    public long rows() {
+        return rows;
+    }
+
+    public long count(Difference.Sort sort) {
+        return counts.getOrDefault(sort, 0L);
+    }
+
+    public long total() {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    public List<Difference> named() {
+        return named.values().stream().flatMap(List::stream).sorted(SHOWN).toList();
+    }
+
+    /** The target's rows that the source lacks, and of which it cannot be told whether they are the job's. */
+    public long unclaimed() {
+        return unclaimed;
+    }
+
+    /** Why some differences cannot be repaired, or may be none. */
+    public List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    void add(Difference.Sort sort, long count, Supplier<Difference> difference) {
+        counts.merge(sort, count, Long::sum);
+        name(sort, difference);
+    }
+
+    void addRows(long count) {
+        rows += count;
+    }
+
+    void addUnclaimed(long count) {
+        unclaimed += count;
+    }
+
+    void note(String note) {
+        if (notes.size() < NAMED) {
+            notes.add(note);
+        }
+    }
+
+    void addAll(Findings other) {
+        other.counts.forEach((sort, count) -> counts.merge(sort, count, Long::sum));
+        other.named().forEach(difference -> name(difference.sort(), () -> difference));
+        other.notes.forEach(this::note);
+        rows += other.rows;
+        unclaimed += other.unclaimed;
+    }
+
+    private void name(Difference.Sort sort, Supplier<Difference> difference) {
+        List<Difference> ofSort = named.computeIfAbsent(sort, first -> new ArrayList<>());
+        if (ofSort.size() < NAMED) {
+            ofSort.add(difference.get());
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package dev.bulkhead.engine.verify;
+
+/** What the two ends hold under one key. Without a key, under one whole row. */
+final class Tally {
+
+    long sourceRows;
+    long targetRows;
+    long sourceSum;
+    long targetSum;
+
+    /** Where a row of each end was set aside. */
+    long sourceLine;
+
+    long targetLine;
+
+    /** Whether a source's row equals the target's only one. */
+    boolean matched;
+
+    /** Whether the target cannot hold the source's row. */
+    boolean misfit;
+
+    /** Whether the target's rows go. */
+    boolean deleted;
+
+    /** How many of those come back, with the source's values. */
+    long restored;
+
+    boolean isEqual() {
+        return sourceRows == targetRows && sourceSum == targetSum;
+    }
+}

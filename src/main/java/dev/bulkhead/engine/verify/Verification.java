@@ -1,0 +1,182 @@
+package dev.bulkhead.engine.verify;
+
+import dev.bulkhead.engine.RedactingListener;
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.plan.Plan;
+import dev.bulkhead.engine.plan.PlannedTable;
+import dev.bulkhead.engine.resume.Unfinished;
+import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.job.TablePattern;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.End;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Warnings;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Compares a job's targets with its source, once. If asked to, it then repairs them and compares those again. */
+public final class Verification {
+
+    /** How many tables have been compared, of how many, and how many targets repaired. */
+    public record Progress(int compared, int total, int repaired) {}
+
+    /** Besides the workers': the sink's own, and that of the source which reads the targets. */
+    private static final int OTHER_SINK_CONNECTIONS = 2;
+
+    private final Job job;
+    private final Coverage coverage;
+    private final Warnings warnings;
+    private final Clock clock;
+    private final Set<TablePath> unfinished = new HashSet<>();
+    private final Results results = new Results();
+    private final CompletableFuture<Fault.Shared> stop = new CompletableFuture<>();
+
+    /** @param only the tables to compare; empty for all of the job's */
+    public Verification(Job job, List<TablePattern> only, JobListener listener, Clock clock) {
+        this.job = job;
+        this.coverage = new Coverage(only);
+        this.warnings = new RedactingListener(listener, job.secrets());
+        this.clock = clock;
+    }
+
+    /** Changes nothing at either end. */
+    public Verdict compare() throws UnknownTablesException {
+        return run(false);
+    }
+
+    /** The caller holds the job's state folder. */
+    public Verdict repair() throws UnknownTablesException {
+        return run(true);
+    }
+
+    /** Any thread may call it. */
+    public void cancel() {
+        stop.complete(Fault.Shared.lasting("Stopped before the end."));
+    }
+
+    /** Any thread may call it. */
+    public Progress progress() {
+        return results.progress();
+    }
+
+    private Verdict run(boolean repairs) {
+        Instant began = clock.instant();
+        String error = null;
+        try (Plan plan = plan(repairs);
+                Crew crew = new Crew(workers(plan), plan.judge(), job.secrets())) {
+            results.expect(plan);
+            var unused = stop.thenAccept(crew::halt);
+            if (repairs) {
+                compareAndRepair(plan, crew);
+            } else {
+                survey(plan, crew, plan.tables(), Optional.empty(), results.compared());
+            }
+        } catch (Fault.Shared shared) {
+            error = shared.getMessage();
+        } catch (Refusal noScratch) {
+            error = "Nothing was compared, since " + noScratch.getMessage() + ". " + noScratch.hint() + ".";
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            error = "Interrupted.";
+        }
+        return new Verdict(job.name(), results.verdicts(), error, Duration.between(began, clock.instant()));
+    }
+
+    private Plan plan(boolean repairs) {
+        Gate gate = new Gate();
+        gate.open(warnings);
+        return Plan.of(job, gate, clock, (draft, source, sink) -> {
+            gate.shut();
+            if (repairs) {
+                unfinished.addAll(Unfinished.among(draft, job, sink));
+            }
+            return coverage.limit(draft, source.defaultSchema());
+        });
+    }
+
+    private int workers(Plan plan) {
+        End.Server sink = plan.sink().server();
+        int sharers = plan.source().server().instance().equals(sink.instance()) ? 2 : 1;
+        int free = (sink.freeConnections() - OTHER_SINK_CONNECTIONS - (sharers - 1)) / sharers;
+        int allowed = job.sink().end().maxConnections().orElse(Integer.MAX_VALUE) - OTHER_SINK_CONNECTIONS;
+        return Math.max(1, Math.min(plan.workers(), Math.min(free, allowed)));
+    }
+
+    private void survey(Plan plan, Crew crew, List<PlannedTable> tables, Optional<Scratch> shelf, Queue<Subject> found)
+            throws InterruptedException {
+        if (!tables.isEmpty()) {
+            try (Targets targets = new Targets(job, coverage, tables, workers(plan))) {
+                new Survey(plan.sink(), targets, crew, job.source().chunkBytes(), shelf, found).run(tables);
+            }
+        }
+    }
+
+    /** No target is read meanwhile, since lifting a foreign key would wait for the reader. */
+    private void compareAndRepair(Plan plan, Crew crew) throws InterruptedException {
+        try (Scratch shelf = new Scratch()) {
+            survey(plan, crew, plan.tables(), Optional.of(shelf), results.compared());
+            results.compared().forEach(subject -> spareIfUnfinished(subject, plan));
+            List<Repair> repairs = results.compared().stream()
+                    .filter(subject -> !subject.fixes().isEmpty())
+                    .map(subject -> new Repair(subject, Side.sink(job)))
+                    .toList();
+            if (!repairs.isEmpty()) {
+                apply(repairs, crew);
+            }
+        }
+        Set<TablePath> changed =
+                results.repaired().stream().map(Subject::target).collect(Collectors.toSet());
+        List<PlannedTable> again = plan.tables().stream()
+                .filter(table -> changed.contains(table.destination().target()))
+                .toList();
+        survey(plan, crew, again, Optional.empty(), results.rechecked());
+    }
+
+    /** The run that goes on with such a table would add the repaired rows once more. */
+    private void spareIfUnfinished(Subject subject, Plan plan) {
+        if (!subject.fixes().isEmpty()
+                && subject.tables().stream().map(PlannedTable::path).anyMatch(unfinished::contains)) {
+            Refusal reason = Refusal.ofTable(
+                    "it was not repaired, because its copy is unfinished",
+                    "Finish it with bulkhead run or retry, or give it up with bulkhead drop");
+            subject.fail(plan.judge().blame(subject.path(), Phase.SINK_INIT, reason));
+        }
+    }
+
+    private void apply(List<Repair> repairs, Crew crew) throws InterruptedException {
+        EndSpec end = job.sink().end();
+        Side side = Side.sink(job);
+        try (Sink sink = side.call(() -> end.connector().sink(end.address(), end.options(), warnings))) {
+            side.run(
+                    () -> sink.inspect(repairs.stream().map(Repair::destination).toList()));
+            try {
+                for (Repair repair : repairs) {
+                    Subject subject = repair.subject();
+                    crew.submit(
+                            subject.path(),
+                            hands -> {
+                                repair.run(sink, hands);
+                                results.repaired().add(subject);
+                            },
+                            failure -> subject.fail(failure.withPartial(repair.mayBePartial())));
+                }
+                crew.await();
+            } finally {
+                side.run(sink::finish);
+            }
+        }
+    }
+}
