@@ -170,11 +170,7 @@ public final class JobRun implements TableWork {
 
     /** Writes the final summary and status. */
     public JobReport summarize() {
-        try {
-            reports.end(statuses());
-        } catch (IOException unwritable) {
-            fail(unwritable);
-        }
+        reports.end(statuses());
         return report();
     }
 

@@ -9,6 +9,7 @@ import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.state.RunRecorder;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StateStore;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -69,20 +70,29 @@ final class Reports {
         state.writeSummary(of(tables));
     }
 
-    synchronized void end(List<TableStatus> tables) throws IOException {
+    /** A place that cannot take the ending makes it a failure, which the other places must then tell too. */
+    synchronized void end(List<TableStatus> tables) {
         ended = true;
-        try {
-            recorder.record(of(tables));
-        } catch (IOException unwritable) {
-            ending.fail(Judge.unforeseen(unwritable, job.secrets()));
+        boolean brokenBefore = ending.isBroken();
+        publish(tables);
+        if (ending.isBroken() && !brokenBefore) {
+            publish(tables);
         }
-        JobReport report = of(tables);
-        state.writeSummary(report);
-        state.writeStatus(report);
     }
 
     synchronized JobReport of(List<TableStatus> tables) {
         return ending.report(job.name(), kind, ended, tables, Duration.between(began, clock.instant()));
+    }
+
+    private void publish(List<TableStatus> tables) {
+        List<StateStore.Visitor<JobReport>> places = List.of(recorder::record, state::writeSummary, state::writeStatus);
+        for (StateStore.Visitor<JobReport> place : places) {
+            try {
+                place.visit(of(tables));
+            } catch (IOException unwritable) {
+                ending.fail(Judge.unforeseen(unwritable, job.secrets()));
+            }
+        }
     }
 
     /** Opens the store while the job starts, so that no table waits for the disk or the server. */
