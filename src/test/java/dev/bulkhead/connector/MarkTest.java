@@ -5,11 +5,11 @@ import static dev.bulkhead.connector.Product.POSTGRES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.engine.resume.Request;
-import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Step;
+import dev.bulkhead.testing.Crash;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -32,15 +32,11 @@ class MarkTest {
     /** Runs the job until it has passed the point so many times. */
     private static void crash(Nights nights, Request.Mode mode, Step step, boolean after, int times) {
         AtomicInteger passed = new AtomicInteger();
-        JobReport report = nights.job()
-                .failingAt(point -> {
-                    if (passed.addAndGet(point.equals(new FailPoints.Point(step, after)) ? 1 : 0) >= times) {
-                        throw new AssertionError("crashed on purpose");
-                    }
-                })
-                .run(mode);
+        Crash crash = new Crash(
+                point -> point.equals(new FailPoints.Point(step, after)) && passed.incrementAndGet() == times);
+        nights.job().failingAt(crash).run(mode);
         nights.job().failingAt(FailPoints.NONE);
-        assertThat(report.error()).contains("crashed on purpose");
+        assertThat(crash.hasHappened()).isTrue();
     }
 
     @ParameterizedTest
