@@ -221,6 +221,27 @@ class MarkTest {
     }
 
     @Test
+    void aRepairAddsNoRowThatTheNextRunWouldAppend() throws Exception {
+        Nights nights = Nights.between(H2, H2, KEYLESS);
+        nights.run();
+        nights.source().run("DELETE FROM t WHERE id = 11");
+        assertThat(nights.job().verification().repair().isEqual()).isTrue();
+
+        nights.source().run(rows(14, 14));
+        assertThat(nights.job()
+                        .verification()
+                        .repair()
+                        .tables()
+                        .get(0)
+                        .failure()
+                        .orElseThrow()
+                        .message())
+                .contains("incremental and has no key");
+        nights.run();
+        nights.assertIds(12, 13, 14);
+    }
+
+    @Test
     void runningOtherTablesLeavesTheMarkAlone() {
         Nights nights = Nights.between(H2, H2, KEYED + "CREATE TABLE u (v INTEGER PRIMARY KEY)");
         nights.job().set("source.tables", "[{name: '*', incremental.column: v}]");

@@ -19,7 +19,6 @@ import dev.bulkhead.plugin.Warnings;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -40,9 +39,9 @@ public final class Verification {
     private final Coverage coverage;
     private final Warnings warnings;
     private final Clock clock;
-    private final Set<TablePath> unfinished = new HashSet<>();
     private final Results results = new Results();
     private final CompletableFuture<Fault.Shared> stop = new CompletableFuture<>();
+    private Unfinished unfinished = Unfinished.NONE;
 
     /** @param only the tables to compare; empty for all of the job's */
     public Verification(Job job, List<TablePattern> only, JobListener listener, Clock clock) {
@@ -101,7 +100,7 @@ public final class Verification {
         return Plan.of(job, gate, clock, (draft, source, sink) -> {
             gate.shut();
             if (repairs) {
-                unfinished.addAll(Unfinished.among(draft, job, sink));
+                unfinished = Unfinished.among(draft, job, sink);
             }
             return coverage.limit(draft, source.defaultSchema());
         });
@@ -147,13 +146,20 @@ public final class Verification {
 
     /** The run that goes on with such a table would add the repaired rows once more. */
     private void spareIfUnfinished(Subject subject, Plan plan) {
-        if (!subject.fixes().isEmpty()
-                && subject.tables().stream().map(PlannedTable::path).anyMatch(unfinished::contains)) {
-            Refusal reason = Refusal.ofTable(
+        List<TablePath> tables =
+                subject.tables().stream().map(PlannedTable::path).toList();
+        Optional<Refusal> reason = Optional.empty();
+        if (!subject.fixes().isEmpty() && tables.stream().anyMatch(unfinished.copies()::contains)) {
+            reason = Optional.of(Refusal.ofTable(
                     "it was not repaired, because its copy is unfinished",
-                    "Finish it with bulkhead run or retry, or give it up with bulkhead drop");
-            subject.fail(plan.judge().blame(subject.path(), Phase.SINK_INIT, reason));
+                    "Finish it with bulkhead run or retry, or give it up with bulkhead drop"));
+        } else if (subject.fixes().stream().anyMatch(fixes -> fixes.has(Fixes.Sort.INSERT))
+                && tables.stream().anyMatch(unfinished.appended()::contains)) {
+            reason = Optional.of(Refusal.ofTable(
+                    "it was not repaired, because it is incremental and has no key: the next run could append the missing rows once more",
+                    "Run the job for its newer rows. If older ones are missing, empty the target first"));
         }
+        reason.ifPresent(why -> subject.fail(plan.judge().blame(subject.path(), Phase.SINK_INIT, why)));
     }
 
     private void apply(List<Repair> repairs, Crew crew) throws InterruptedException {
