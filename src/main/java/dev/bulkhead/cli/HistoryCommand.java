@@ -30,8 +30,9 @@ final class HistoryCommand implements Command {
                         .build())
                 .addOption(OptionSpec.builder(TABLES)
                         .paramLabel("GLOB")
-                        .type(String.class)
-                        .description("Shows these tables in every run, such as orders or 'sales.*'.")
+                        .type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .description("Shows these tables in every run, such as orders or 'sales.*'. May be repeated.")
                         .build())
                 .addOption(Syntax.json());
     }
@@ -82,16 +83,10 @@ final class HistoryCommand implements Command {
                         + runs.get(0).number() + " to " + last)));
     }
 
+    /** The source's default schema is not known here, so a name without a schema stands for any. */
     private static Predicate<TablePath> chosenTables(Call call) {
-        if (!call.arguments().hasMatchedOption(TABLES)) {
-            return table -> true;
-        }
-        try {
-            TablePattern pattern = TablePattern.parse(call.arguments().matchedOptionValue(TABLES, ""));
-            // The source's default schema is not known here, so a name without a schema stands for any.
-            return table -> pattern.matches(table, table.schema());
-        } catch (IllegalArgumentException e) {
-            throw call.mistake(TABLES + " " + e.getMessage());
-        }
+        List<TablePattern> patterns = call.patterns(call.arguments().matchedOptionValue(TABLES, List.of()));
+        return table ->
+                patterns.isEmpty() || patterns.stream().anyMatch(pattern -> pattern.matches(table, table.schema()));
     }
 }

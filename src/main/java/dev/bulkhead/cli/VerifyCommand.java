@@ -52,7 +52,7 @@ final class VerifyCommand implements Command {
         Verdict verdict;
         call.cancellation().defer();
         call.cancellation().onRequest(verification::cancel);
-        try (StateFolder unused = repairs ? StateFolder.lock(job.stateDir()) : null) {
+        try (StateFolder unused = repairs ? StateFolder.hold(job.stateDir()) : null) {
             verdict = watched(verification, repairs, call);
         } catch (UnknownTablesException unknown) {
             throw call.mistake(TABLES + " " + unknown.getMessage());

@@ -80,6 +80,15 @@ class VerifyCommandTest {
     }
 
     @Test
+    void aRepairLeavesTheLastRunsStatus() {
+        String before = Invocation.of("status", job).expect(0).out();
+
+        Invocation.of("verify", job, "--repair").expect(0);
+
+        assertThat(Invocation.of("status", job).expect(0).out()).isEqualTo(before);
+    }
+
+    @Test
     void onlyARepairNeedsTheStateFolder() throws IOException {
         try (StateFolder unused = StateFolder.lock(folder.resolve("state"))) {
             Invocation.of("verify", job).expect(0);
