@@ -14,6 +14,10 @@
               - process:
                   ref: exportMetrics
               - filter:
+                  ref: hasLetterTable
+                  steps:
+                    - to: direct:letter-table
+              - filter:
                   ref: hasSummaryTable
                   steps:
                     - doTry:

@@ -30,6 +30,12 @@ final class Commands {
                 new StatusCommand(),
                 new HistoryCommand(),
                 new StopCommand(),
+                CommandGroup.of(
+                        "dead-letters",
+                        "Lists, replays or discards the rows that were set aside.",
+                        new LettersListCommand(),
+                        new LettersReplayCommand(),
+                        new LettersDiscardCommand()),
                 new DropCommand(),
                 new CompletionCommand(),
                 new HelpCommand());

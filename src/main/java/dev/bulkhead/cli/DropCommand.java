@@ -2,12 +2,12 @@ package dev.bulkhead.cli;
 
 import dev.bulkhead.engine.JobDrop;
 import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.letters.StoredLetter;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StateStore;
 import dev.bulkhead.state.StoreException;
 import dev.bulkhead.state.StoreSpec;
-import dev.bulkhead.state.StoredLetters;
 import java.io.IOException;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,7 +42,7 @@ final class DropCommand implements Command {
 
     private static Optional<String> loss(StoreSpec spec) throws IOException {
         try (StateStore store = spec.reader()) {
-            long letters = new StoredLetters(store).count();
+            long letters = StoredLetter.countIn(store);
             return letters == 0
                     ? Optional.empty()
                     : Optional.of("Dropped " + Words.count(letters, "dead letter") + " that had not been replayed");

@@ -9,6 +9,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.option.Mistake;
+import dev.bulkhead.state.SummaryJson;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,7 +39,8 @@ final class TextLog implements Log {
         return report.job() + " " + report.status() + ": " + Words.number(report.count(TableState.DONE)) + " of "
                 + Words.count(report.tables().size(), "table") + " copied"
                 + (failed == 0 ? "" : ", " + Words.number(failed) + " failed") + "; "
-                + Words.count(report.rowsWritten(), "row") + " in " + Words.time(report.elapsed());
+                + Words.count(report.rowsWritten(), "row") + " in " + Words.time(report.elapsed())
+                + (report.deadLetters() == 0 ? "" : "; " + Words.count(report.deadLetters(), "row") + " set aside");
     }
 
     @Override
@@ -112,6 +114,15 @@ final class TextLog implements Log {
     public void ended(JobReport report) {
         terminal.show("");
         findings(report.failures(), "failed");
+        if (report.deadLetters() > 0) {
+            terminal.print(Words.list(
+                    "Set aside as dead letters: ",
+                    report.tables().stream()
+                            .filter(table -> table.deadLetters() > 0)
+                            .map(table -> Words.number(table.deadLetters()) + " of " + table.table())
+                            .toList()));
+            note(SummaryJson.LETTERS_HINT);
+        }
         if (report.error() != null) {
             error(report.error());
         }

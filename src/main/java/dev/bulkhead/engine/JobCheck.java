@@ -31,7 +31,7 @@ public final class JobCheck {
     private JobCheck() {}
 
     public static Prediction predict(Job job, JobListener listener) {
-        JobListener redacting = new RedactingListener(listener, job.secrets());
+        JobListener redacting = new RedactingListener(listener, job);
         Resumption resumption = new Resumption(job, Request.RUN, Optional.empty(), redacting, Clock.systemUTC());
         try (Plan plan = Plan.of(job, redacting, Clock.systemUTC(), resumption)) {
             List<TableFailure> failures = new ArrayList<>(plan.ruledOut());

@@ -19,6 +19,7 @@ import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StateStore;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
@@ -36,6 +37,7 @@ public final class JobRun implements TableWork {
     private final Instant began;
     private final Ending ending = new Ending();
     private final Reports reports;
+    private final StateStore store;
     private final Tenure tenure;
     private final Retries retries;
     private final AtomicBoolean timedOut = new AtomicBoolean();
@@ -47,7 +49,8 @@ public final class JobRun implements TableWork {
             Job job, Request request, StateFolder state, JobListener listener, FailPoints failPoints, Clock clock) {
         this.job = job;
         this.request = request;
-        this.listener = new RedactingListener(listener, job.secrets());
+        this.listener = new RedactingListener(listener, job);
+        this.store = state.store(job.store());
         this.clock = clock;
         this.began = clock.instant();
         this.reports = new Reports(job, state, ending, clock);
@@ -62,8 +65,8 @@ public final class JobRun implements TableWork {
     }
 
     private void plan() {
-        planning = Optional.of(
-                new Planning(job, new Resumption(job, request, Optional.of(tenure), listener, clock), listener, clock));
+        planning = Optional.of(new Planning(
+                job, new Resumption(job, request, Optional.of(tenure), listener, clock), store, listener, clock));
     }
 
     /** Whether a try is due. */
@@ -191,6 +194,11 @@ public final class JobRun implements TableWork {
 
     public Progress progress() {
         return current.map(latest -> latest.tables().progress()).orElse(new Progress(0, 0, 0, 0, 0));
+    }
+
+    /** The state store, if it is known to have the job's dead letters as they are now. */
+    public Optional<StateStore> letters() {
+        return current.filter(Try::hasMirroredLetters).map(any -> store);
     }
 
     public Warnings warnings() {

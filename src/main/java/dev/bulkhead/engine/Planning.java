@@ -2,12 +2,14 @@ package dev.bulkhead.engine;
 
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.letters.Letters;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.engine.resume.Lineup;
 import dev.bulkhead.engine.resume.OpenRun;
 import dev.bulkhead.engine.resume.Resumption;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.plugin.Warnings;
+import dev.bulkhead.state.StateStore;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Objects;
@@ -22,18 +24,23 @@ import java.util.function.BooleanSupplier;
 final class Planning {
     private static final Duration GLANCE = Duration.ofMillis(100);
 
-    record Ready(Plan plan, OpenRun run, Lineup lineup) {}
+    record Ready(Plan plan, OpenRun run, Lineup lineup, Letters letters) {}
 
     private final Job job;
     private final CompletableFuture<Ready> result;
 
-    Planning(Job job, Resumption resumption, Warnings warnings, Clock clock) {
+    Planning(Job job, Resumption resumption, StateStore store, Warnings warnings, Clock clock) {
         this.job = job;
         this.result = CompletableFuture.supplyAsync(
                 () -> {
                     Plan plan = Plan.of(job, warnings, clock, resumption);
                     try {
-                        return new Ready(plan, resumption.run(), resumption.lineUp(plan));
+                        Lineup lineup = resumption.lineUp(plan);
+                        return new Ready(
+                                plan,
+                                resumption.run(),
+                                lineup,
+                                Letters.open(job, resumption.run().journal(), store, lineup, clock));
                     } catch (RuntimeException | Error failure) {
                         plan.close();
                         throw failure;

@@ -1,12 +1,23 @@
 package dev.bulkhead.engine;
 
 import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.fault.Discretion;
+import dev.bulkhead.job.Job;
 import dev.bulkhead.job.Secrets;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 
-/** Removes secrets from the warnings of connectors. Failures are redacted where they are diagnosed. */
-public record RedactingListener(JobListener next, Secrets secrets) implements JobListener {
+/** Removes secrets, and values that the job withholds, from the warnings of connectors. Failures are redacted where they are diagnosed. */
+public record RedactingListener(JobListener next, Secrets secrets, boolean showsData) implements JobListener {
+
+    public RedactingListener(JobListener next, Job job) {
+        this(next, job.secrets(), job.deadLetters().includeData());
+    }
+
+    @Override
+    public String quote(String serversMessage) {
+        return showsData ? serversMessage : "the server's message is " + Discretion.WITHHELD + ".";
+    }
 
     @Override
     public void started(int tables, int workers) {

@@ -44,6 +44,7 @@ final class Try implements TableWork {
     private final AtomicInteger failed = new AtomicInteger();
     private volatile boolean released;
     private volatile long reached;
+    private volatile boolean mirroredLetters;
 
     Try(
             Job job,
@@ -66,6 +67,7 @@ final class Try implements TableWork {
         tables = new Tables(
                 plan,
                 ready.lineup(),
+                ready.letters(),
                 new Tables.Surroundings(
                         scheduler, routes, checkpoints, listener, this::isHalted, () -> released || ending.isBroken()));
     }
@@ -109,6 +111,10 @@ final class Try implements TableWork {
     /** Whether another try can tell what this one has done. */
     boolean isResumable() {
         return ready.run().journal().isKept();
+    }
+
+    boolean hasMirroredLetters() {
+        return mirroredLetters;
     }
 
     Tables tables() {
@@ -189,6 +195,7 @@ final class Try implements TableWork {
         try (Sink sink = ready.plan().sink()) {
             Side.sink(job).run(sink::finish);
             if (!ending.isBroken()) {
+                mirroredLetters = ready.letters().mirror();
                 ready.run().close(ending.seal(job.name(), tables.statuses()));
             }
         }

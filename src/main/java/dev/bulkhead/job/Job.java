@@ -24,5 +24,6 @@ public record Job(
         Duration checkpointTimeout,
         SourceSpec source,
         SinkSpec sink,
-        Optional<SummarySpec> summary,
+        DeadLetterSpec deadLetters,
+        Optional<ReportTable> summary,
         Secrets secrets) {}

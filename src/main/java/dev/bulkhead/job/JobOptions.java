@@ -78,9 +78,7 @@ public final class JobOptions {
 
     static final Option<String> SUMMARY_TABLE = Option.of(
                     "summary.table",
-                    new ScalarType.Text(
-                            "[A-Za-z_]\\w{0,62}(\\.[A-Za-z_]\\w{0,62})?",
-                            "table or schema.table, in letters, digits and underscores"),
+                    ReportTable.NAME,
                     "The table in the database of `summary.url` that also gets each run's summary.")
             .orElse("_bulkhead_summary");
 
@@ -105,6 +103,7 @@ public final class JobOptions {
             .and(TableOptions.TARGET)
             .and(OptionRules.of(CUSTOM_SQL, LOWER_CASE_NAMES, TYPES))
             .with(new Rule.RequiredWhen(CUSTOM_SQL, CUSTOM), new Rule.OnlyWhen(CUSTOM_SQL, CUSTOM))
+            .and(DeadLetterOptions.RULES)
             .and(summary());
 
     private JobOptions() {}

@@ -56,9 +56,11 @@ final class JobReader {
         Options urls = peek(OptionRules.of(
                 LoginOptions.URL.under(JobOptions.SOURCE),
                 LoginOptions.URL.under(JobOptions.SINK),
+                LoginOptions.URL.under(DeadLetterOptions.SECTION),
                 LoginOptions.URL.under(JobOptions.SUMMARY)));
         Optional<Connector> source = connector(urls, JobOptions.SOURCE, connectors);
         Optional<Connector> sink = connector(urls, JobOptions.SINK, connectors);
+        Optional<Connector> letters = connector(urls, DeadLetterOptions.SECTION, connectors);
         Optional<Connector> summary = connector(urls, JobOptions.SUMMARY, connectors);
         Map<String, String> unavailable = new HashMap<>();
         OptionRules rules = JobOptions.RULES
@@ -71,6 +73,7 @@ final class JobReader {
         Optional<JobHome> home = JobHome.of(options, defaultName, this::report);
         StateOptions.check(options, secrets, this::report);
         stopAtMistakes();
+        EndSpec sinkEnd = end(sink.orElseThrow(), options.within(JobOptions.SINK));
         return new Job(
                 home.orElseThrow().name(),
                 home.orElseThrow().stateDir(),
@@ -82,8 +85,9 @@ final class JobReader {
                 options.get(JobOptions.CHECKPOINT_INTERVAL),
                 options.get(JobOptions.CHECKPOINT_TIMEOUT),
                 source(options, end(source.orElseThrow(), options.within(JobOptions.SOURCE))),
-                sink(options, end(sink.orElseThrow(), options.within(JobOptions.SINK))),
-                summary.map(connector -> new SummarySpec(
+                sink(options, sinkEnd),
+                DeadLetterOptions.spec(options, letters, sinkEnd),
+                summary.map(connector -> new ReportTable(
                         connector,
                         LoginOptions.address(options.within(JobOptions.SUMMARY)),
                         options.get(JobOptions.SUMMARY_TABLE))),

@@ -95,6 +95,11 @@ public final class Batch {
         rowStart = length;
     }
 
+    /** Takes back what was added since the last whole row. */
+    public void dropUnfinishedRow() {
+        length = rowStart;
+    }
+
     private void grow(long needed) {
         requireWithinLimit(needed - rowStart);
         if (needed <= KEPT_BYTES) {
@@ -107,11 +112,16 @@ public final class Batch {
 
     private static void requireWithinLimit(long rowBytes) {
         if (rowBytes > MAX_ROW_BYTES) {
-            throw new Refusal(
-                    Scope.ROW,
-                    "a row takes more than " + (MAX_ROW_BYTES >> 20) + " MB, the limit with this much memory",
-                    "A row may take an eighth of the heap, up to 1 GB. Raise the heap (JAVA_OPTS=-Xmx4g) or leave the"
-                            + " widest column out");
+            throw tooWide();
         }
+    }
+
+    /** The refusal of a row that takes more than {@link #MAX_ROW_BYTES}. */
+    public static Refusal tooWide() {
+        return new Refusal(
+                Scope.ROW,
+                "a row takes more than " + (MAX_ROW_BYTES >> 20) + " MB, the limit with this much memory",
+                "A row may take an eighth of the heap, up to 1 GB. Raise the heap (JAVA_OPTS=-Xmx4g) or leave the"
+                        + " widest column out");
     }
 }

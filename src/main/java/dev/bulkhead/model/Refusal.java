@@ -1,5 +1,6 @@
 package dev.bulkhead.model;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A fault that Bulkhead found itself, or can explain better than the error that revealed it. */
@@ -9,12 +10,26 @@ public final class Refusal extends RuntimeException {
 
     private final Scope scope;
     private final String hint;
+    private final @Nullable String column;
+    private final transient @Nullable RowValues skipped;
 
     /** {@code hint} says what a person can do about it, as a sentence without its full stop. */
     public Refusal(Scope scope, String message, String hint, @Nullable Throwable cause) {
+        this(scope, message, hint, cause, null, null);
+    }
+
+    private Refusal(
+            Scope scope,
+            @Nullable String message,
+            String hint,
+            @Nullable Throwable cause,
+            @Nullable String column,
+            @Nullable RowValues skipped) {
         super(message, cause);
         this.scope = scope;
         this.hint = hint;
+        this.column = column;
+        this.skipped = skipped;
     }
 
     public Refusal(Scope scope, String message, String hint) {
@@ -31,5 +46,23 @@ public final class Refusal extends RuntimeException {
 
     public String hint() {
         return hint;
+    }
+
+    /** The same refusal, of a value in this column. */
+    public Refusal in(@Nullable String faultyColumn) {
+        return new Refusal(scope, getMessage(), hint, getCause(), faultyColumn, skipped);
+    }
+
+    public Optional<String> column() {
+        return Optional.ofNullable(column);
+    }
+
+    /** The same refusal from a reader that has passed over this row, and can go on with the next. */
+    public Refusal skipping(RowValues row) {
+        return new Refusal(scope, getMessage(), hint, getCause(), column, row);
+    }
+
+    public Optional<RowValues> skipped() {
+        return Optional.ofNullable(skipped);
     }
 }

@@ -18,6 +18,7 @@ public final class RowCursor {
         this(batch.bytes(), batch.length(), columns);
     }
 
+    /** For whole rows that are not in a batch. */
     public RowCursor(byte[] bytes, int length, int columns) {
         this.bytes = bytes;
         this.length = length;

@@ -5,6 +5,7 @@ import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** A kind of system that Bulkhead reads or writes. Found by {@link java.util.ServiceLoader}; must be cheap to create. */
 public interface Connector {
@@ -46,4 +47,9 @@ public interface Connector {
 
     /** Classifies an error of this system by its code, never by its message. An unknown one has table scope. */
     Diagnosis diagnose(Exception error);
+
+    /** The name of the constraint that an error is about, if the system gives it apart from the message. */
+    default Optional<String> violatedConstraint(Exception error) {
+        return Optional.empty();
+    }
 }

@@ -26,6 +26,8 @@ public enum Step {
     FORGET,
     /** What an unfinished table had set aside is dropped. */
     DISCARD,
+    /** Dead letters are removed or get a new reason, in a replay together with their rows. */
+    REPLAY,
     /** Foreign keys are added and restored. */
     LINK,
     /** The run's ending is recorded. */

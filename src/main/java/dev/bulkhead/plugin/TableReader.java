@@ -1,6 +1,7 @@
 package dev.bulkhead.plugin;
 
 import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.TableSchema;
 import java.util.List;
@@ -42,6 +43,13 @@ public interface TableReader extends AutoCloseable {
     default Optional<Checksums> checksums() {
         return Optional.empty();
     }
+
+    /**
+     * Has {@link #fill} pass over a row that it cannot deliver: it then throws a {@link Refusal} that has {@link
+     * Refusal#skipped skipped} the row, leaves the batch's other rows whole, and may be called again with that batch.
+     * Called before {@link #start}, whose format must not be opaque.
+     */
+    void singleOutBadRows() throws Exception;
 
     /**
      * Starts reading. Once a chunk has been read to its end, another may be started.

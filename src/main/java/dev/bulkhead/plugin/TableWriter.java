@@ -19,6 +19,9 @@ public interface TableWriter extends AutoCloseable {
     /** Stores every value of the batch unchanged, or fails. The batch is the caller's again afterwards. */
     void write(Batch batch) throws Exception;
 
+    /** For rows that may be refused. Known once the table is prepared. */
+    Trials trials() throws Exception;
+
     /** Changes the journal as a part of this transaction. */
     void record(Edit edit) throws Exception;
 

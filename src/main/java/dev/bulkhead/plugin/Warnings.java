@@ -9,4 +9,9 @@ public interface Warnings {
 
     /** Tables that get the same message are listed together, so it should not name the table. */
     void warn(TablePath table, String message);
+
+    /** What a warning may say of a server's message that could quote a row. */
+    default String quote(String serversMessage) {
+        return serversMessage;
+    }
 }

@@ -1,6 +1,6 @@
 package dev.bulkhead.routing;
 
-import dev.bulkhead.job.SummarySpec;
+import dev.bulkhead.job.ReportTable;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,11 +11,11 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Lets camel-jdbc connect through a connector, which knows the drivers in {@code plugins/} too. */
-record ConnectorDataSource(Optional<SummarySpec> spec) implements DataSource {
+record ConnectorDataSource(Optional<ReportTable> spec) implements DataSource {
 
     @Override
     public Connection getConnection() throws SQLException {
-        SummarySpec database = spec.orElseThrow();
+        ReportTable database = spec.orElseThrow();
         return database.connector().connect(database.address());
     }
 

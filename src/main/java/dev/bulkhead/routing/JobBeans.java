@@ -2,6 +2,7 @@ package dev.bulkhead.routing;
 
 import dev.bulkhead.engine.JobRun;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.letters.StoredLetter;
 import dev.bulkhead.engine.table.Routes;
 import dev.bulkhead.job.Job;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -30,6 +31,18 @@ final class JobBeans {
         CheckpointSteps.bind(beans, checkpoints, run::commit);
         SummaryTableSteps.bind(beans, job, run::report, run.warnings());
 
+        beans.condition(
+                "hasLetterTable",
+                exchange ->
+                        job.deadLetters().table().isPresent() && run.letters().isPresent());
+        job.deadLetters()
+                .table()
+                .ifPresent(table -> LetterTableSteps.bind(
+                        beans,
+                        job,
+                        table,
+                        () -> StoredLetter.allIn(run.letters().orElseThrow()),
+                        run.warnings()));
         beans.condition("hasTry", exchange -> run.hasTry());
         beans.step("backOff", exchange -> run.backOff());
         beans.step("discover", exchange -> run.discover(routes, checkpoints));

@@ -31,7 +31,13 @@ public final class JobRunner {
         Main main = new EmbeddedMain();
         try {
             run.begin();
-            main.configure().withName("bulkhead").withRoutesIncludePattern(String.join(",", ROUTE_FILES));
+            main.configure()
+                    .withName("bulkhead")
+                    .withRoutesIncludePattern(String.join(",", ROUTE_FILES)
+                            + job.deadLetters()
+                                    .table()
+                                    .map(any -> "," + LetterTableSteps.ROUTE_FILE)
+                                    .orElse(""));
             main.addOverrideProperty(
                     "checkpoint.interval",
                     Long.toString(job.checkpointInterval().toMillis()));

@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /**
  * What one job remembers beyond its sink: texts under ordered keys, both in printable ASCII. {@link History} and
- * {@link StoredLetters} give them their meaning. Any thread may call it, also one that is interrupted. A failure is a
+ * the dead letters give them their meaning. Any thread may call it, also one that is interrupted. A failure is a
  * {@link StoreException}, after which the store may be used again.
  */
 public interface StateStore extends AutoCloseable {

@@ -17,6 +17,9 @@ import java.util.Map;
 /** Writes the summaries of one run. Not for several threads at once. */
 public final class SummaryJson {
 
+    public static final String LETTERS_HINT =
+            "See them with bulkhead dead-letters list JOB. Mend the rows or their targets, then: bulkhead dead-letters replay JOB";
+
     private static final int FORMAT_VERSION = 1;
 
     /** Each new failure repeats all earlier ones in the file, so each is encoded only once. */
@@ -30,6 +33,9 @@ public final class SummaryJson {
         json.writeStringField("error", report.error());
         json.writeNumberField("rows_written", report.rowsWritten());
         json.writeNumberField("dead_letters", report.deadLetters());
+        if (report.deadLetters() > 0) {
+            json.writeStringField("dead_letters_hint", LETTERS_HINT);
+        }
         json.writeObjectFieldStart("tables");
         json.writeNumberField("total", report.tables().size());
         json.writeNumberField("done", report.count(TableState.DONE));

@@ -4,18 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bulkhead.job.JobFile;
-import dev.bulkhead.model.DeadLetter;
-import dev.bulkhead.model.TablePath;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StateStore;
 import dev.bulkhead.state.StoreSpec;
-import dev.bulkhead.state.StoredLetters;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -95,14 +91,8 @@ class DropTest extends StateCase {
 
     private void setAside(Path job, int count) throws IOException {
         StoreSpec spec = JobFile.store(job, List.of(), Map.of());
-        try (StateFolder held = StateFolder.hold(state)) {
-            new StoredLetters(held.store(spec)).replace(new TablePath("PUBLIC", "FINE"), letters -> {
-                for (int id = 0; id < count; id++) {
-                    letters.visit(new DeadLetter(
-                            "" + id, new TablePath("PUBLIC", "FINE"), "", "", "", "", "", null, Instant.EPOCH));
-                }
-            });
-        }
+        sink.execute("ALTER TABLE \"FINE\" ADD CHECK (\"ID\" > " + count + ") NOT VALID");
+        Invocation.of("run", job, "--set=dead_letters.enabled=true").expect(0);
         try (StateStore reader = spec.reader()) {
             await().until(() -> !reader.hasWriter());
         }

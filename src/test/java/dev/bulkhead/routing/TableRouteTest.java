@@ -90,6 +90,7 @@ class TableRouteTest extends RouteCase implements TableWork {
                                 false,
                                 TypeOverrides.NONE,
                                 Past.NONE)),
+                null,
                 null);
     }
 

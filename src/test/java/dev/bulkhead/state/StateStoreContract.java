@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bulkhead.model.DeadLetter;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
@@ -17,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -163,32 +161,6 @@ abstract class StateStoreContract {
     }
 
     @Test
-    void lettersAreKeptOnceAndWhole() throws IOException {
-        StoredLetters letters = new StoredLetters(store);
-        DeadLetter bare = new DeadLetter("0", ODD, "read", "source", "mysql", "no", "x.Error", null, START);
-        letters.put(List.of(letter(ODD, "1"), bare, letter(PLAIN, "1")));
-        letters.put(List.of(letter(ODD, "1"), letter(ODD, "2")));
-        letters.remove(ODD, List.of("2", "absent"));
-        reopen();
-
-        assertThat(letters(ODD)).containsExactly(bare, letter(ODD, "1"));
-        assertThat(new StoredLetters(store).count()).isEqualTo(3);
-    }
-
-    @Test
-    void aTablesLettersAreReplacedAloneAndMayBeRemovedWhileTheyAreRead() throws IOException {
-        StoredLetters letters = new StoredLetters(store);
-        letters.put(List.of(letter(ODD, "1"), letter(PLAIN, "1")));
-
-        letters.replace(ODD, feed -> feed.visit(letter(ODD, "2")));
-        assertThat(letters(ODD)).containsExactly(letter(ODD, "2"));
-        assertThat(letters(PLAIN)).containsExactly(letter(PLAIN, "1"));
-
-        letters.read(letter -> letters.remove(letter.table(), List.of(letter.id())));
-        assertThat(letters.count()).isZero();
-    }
-
-    @Test
     void theHistoryHoldsTheLatestRunsWithTheirTables() throws IOException {
         TableFailure failure = new TableFailure(
                 ODD, Phase.RUNTIME_WRITE, "postgres", "x.Error", "nö", Instant.EPOCH, "23514", "Mend it", true);
@@ -251,18 +223,6 @@ abstract class StateStoreContract {
 
     static JobReport report(JobStatus status, List<TableStatus> tables) {
         return new JobReport("shop", RunKind.RESUMED, status, null, false, tables, Duration.ofMillis(1500));
-    }
-
-    private List<DeadLetter> letters(TablePath table) throws IOException {
-        List<DeadLetter> found = new ArrayList<>();
-        new StoredLetters(store).read(table, found::add);
-        return found;
-    }
-
-    private static DeadLetter letter(TablePath table, String id) {
-        List<DeadLetter.Field> row = List.of(
-                new DeadLetter.Field("z", ODD.table()), new DeadLetter.Field("a", null), new DeadLetter.Field("", ""));
-        return new DeadLetter(id, table, "write", "sink", "postgres", "refused", "x.Error", row, START);
     }
 
     private static void change(Random random, StateStore.Changes changes, NavigableMap<String, String> expected)

@@ -6,6 +6,7 @@ import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.util.Objects;
+import java.util.Set;
 import org.h2.api.ErrorCode;
 
 /** Classifies errors: H2's by their own codes, all others by the standard's SQLSTATE classes. */
@@ -16,6 +17,9 @@ final class Errors {
     private static final String UNREACHABLE = "Check the URL, and that the database is running";
     private static final String PRIVILEGE = "Grant the user the missing right, or exclude the table";
     private static final String READ_ONLY = "Make the sink writable";
+
+    /** SQLite gives no SQLSTATE. These are its codes for a value that is too large, a constraint and a wrong type. */
+    private static final Set<Integer> SQLITE_ROW = Set.of(18, 19, 20);
 
     private Errors() {}
 
@@ -56,6 +60,7 @@ final class Errors {
                 as(Scope.SHARED, failure, "Check the database's file, its permissions, and the room on its disk");
             case ErrorCode.NOT_ENOUGH_RIGHTS_FOR_1, ErrorCode.ADMIN_RIGHTS_REQUIRED ->
                 as(Scope.TABLE, failure, PRIVILEGE);
+            case ErrorCode.ERROR_EXECUTING_TRIGGER_3 -> as(Scope.ROW, failure, WritePlan.ROW_HINT);
             case ErrorCode.CANNOT_DROP_2 ->
                 as(Scope.TABLE, failure, "Drop what depends on the target, or use DROP_DATA, which keeps it");
             default -> ofStandard(failure);
@@ -66,9 +71,15 @@ final class Errors {
         if (error instanceof SQLTimeoutException timeout) {
             return blocked(timeout);
         }
+        if (error instanceof SQLException failure
+                && failure.getClass().getName().startsWith("org.sqlite.")
+                && SQLITE_ROW.contains(failure.getErrorCode())) {
+            return as(Scope.ROW, error, WritePlan.ROW_HINT);
+        }
         String state = state(error);
         return switch (state.length() < 2 ? "" : state.substring(0, 2)) {
-            case "22", "23" -> as(Scope.ROW, error, WritePlan.ROW_HINT);
+            // The last two come from triggers.
+            case "22", "23", "09", "45" -> as(Scope.ROW, error, WritePlan.ROW_HINT);
             case "40" -> as(Scope.TRANSIENT, error, "Run it again, perhaps with a lower parallelism");
             case "08" ->
                 as(state.equals("08001") || state.equals("08004") ? Scope.SHARED : Scope.TRANSIENT, error, UNREACHABLE);
@@ -85,12 +96,12 @@ final class Errors {
 
     /** Whether a value or a constraint is at fault, rather than the statement or the connection. */
     static boolean isAboutData(SQLException error) {
-        return ofStandard(error).scope() == Scope.ROW;
+        return scope(error) == Scope.ROW;
     }
 
     /** Whether the same statement might work later, so that its failure says nothing about the statement. */
     static boolean mayPass(SQLException error) {
-        Scope scope = (error.getClass().getName().startsWith("org.h2.") ? ofH2(error) : ofStandard(error)).scope();
+        Scope scope = scope(error);
         return scope == Scope.TRANSIENT || scope.isShared() || state(error).equals(CANCELLED);
     }
 
@@ -99,6 +110,10 @@ final class Errors {
         String line = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
         line = line.replace("; SQL statement:", "");
         return line.length() <= MAX_MESSAGE ? line : line.substring(0, MAX_MESSAGE) + "…";
+    }
+
+    private static Scope scope(SQLException error) {
+        return (error.getClass().getName().startsWith("org.h2.") ? ofH2(error) : ofStandard(error)).scope();
     }
 
     private static String state(Exception error) {

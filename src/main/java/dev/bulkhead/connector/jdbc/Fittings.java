@@ -192,7 +192,7 @@ final class Fittings {
             if (!irrevocable && Errors.mayPass(refused)) {
                 throw refused;
             }
-            leftOut(part, Errors.message(refused));
+            leftOut(part, sink.warnings().quote(Errors.message(refused)));
         }
     }
 

@@ -24,7 +24,7 @@ import org.h2.value.TypeInfo;
 /** H2, whose own classes tell what JDBC does not. */
 final class H2Vendor implements Vendor {
     /** {@link RowFormat#TEXT}, except that a timestamp with a zone is in H2's spelling, which keeps its offset. */
-    static final RowFormat WITH_OFFSETS = new RowFormat("h2");
+    static final RowFormat WITH_OFFSETS = new RowFormat("h2", false);
 
     /** An embedded database makes its own copies of a wide row, in this heap. */
     private static final long HEAP_PER_WORKER = 128L << 20;

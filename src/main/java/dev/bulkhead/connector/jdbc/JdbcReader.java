@@ -1,10 +1,12 @@
 package dev.bulkhead.connector.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.connector.sql.Identifiers;
+import dev.bulkhead.connector.sql.Salvage;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.SqlChecksums;
 import dev.bulkhead.connector.sql.WritePlan;
@@ -17,6 +19,7 @@ import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowEncoder;
 import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.RowValues;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Checksums;
@@ -29,8 +32,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +50,7 @@ final class JdbcReader implements TableReader {
     private final TableSchema schema;
     private volatile Statement statement;
     private @Nullable Cursor cursor;
+    private boolean singlesOut;
 
     JdbcReader(JdbcEnd end, ConnectionPool.Lease lease, Vendor.Schemas schemas, Selection selection)
             throws SQLException {
@@ -97,6 +101,11 @@ final class JdbcReader implements TableReader {
     @Override
     public List<Chunk> split(long chunkBytes) {
         return List.of(Chunk.WHOLE);
+    }
+
+    @Override
+    public void singleOutBadRows() {
+        singlesOut = true;
     }
 
     @Override
@@ -222,10 +231,15 @@ final class JdbcReader implements TableReader {
                     return false;
                 }
                 int start = batch.length();
-                for (int column = 0; column < positions.length; column++) {
-                    read(column, out);
+                try {
+                    for (int column = 0; column < positions.length; column++) {
+                        read(column, out);
+                    }
+                    out.endRow();
+                } catch (Refusal refusal) {
+                    batch.dropUnfinishedRow();
+                    throw singlesOut ? refusal.skipping(salvage()) : refusal;
                 }
-                out.endRow();
                 if (batch.length() - start > 2 * widestRow) {
                     widestRow = batch.length() - start;
                     rows.setFetchSize(Math.max(1, Math.min(mostFetched, Batch.MAX_BYTES / widestRow)));
@@ -237,18 +251,35 @@ final class JdbcReader implements TableReader {
         private void read(int column, RowEncoder out) throws SQLException {
             try {
                 readers.get(column).read(rows, positions[column], out);
-            } catch (IllegalArgumentException unreadable) {
-                StringJoiner row = new StringJoiner(", ");
-                boolean keyed = !schema.key().isEmpty() && selected.containsAll(schema.key());
-                for (String name : keyed ? schema.key() : selected.subList(0, 1)) {
-                    row.add(name + "="
-                            + WritePlan.abbreviate(String.valueOf(rows.getString(selected.indexOf(name) + 1))));
+            } catch (IllegalArgumentException | SQLException unreadable) {
+                if (unreadable instanceof SQLException failure && !Errors.isAboutData(failure)) {
+                    throw failure;
                 }
+                String name = selected.get(positions[column] - 1);
                 throw new Refusal(
-                        Scope.ROW,
-                        "column " + selected.get(positions[column] - 1) + " of the row with " + row + ": "
-                                + unreadable.getMessage(),
-                        "Fix the row at the source, or leave the column out with columns");
+                                Scope.ROW,
+                                WritePlan.locate(selected, schema.key(), at -> shown(at + 1), name) + ": "
+                                        + Errors.message(unreadable),
+                                "Fix the row at the source, or leave the column out with columns",
+                                unreadable instanceof SQLException ? unreadable : null)
+                        .in(name);
+            }
+        }
+
+        private RowValues salvage() {
+            return Salvage.of(
+                    positions.length,
+                    (column, out) -> readers.get(column).read(rows, positions[column], out),
+                    column -> shown(positions[column]));
+        }
+
+        /** Some drivers give a large value only once. Half a surrogate pair becomes a question mark. */
+        private String shown(int position) {
+            try {
+                String text = Objects.requireNonNullElse(rows.getString(position), "NULL");
+                return new String(WritePlan.abbreviate(text).getBytes(UTF_8), UTF_8);
+            } catch (SQLException gone) {
+                return "";
             }
         }
     }

@@ -2,12 +2,14 @@ package dev.bulkhead.connector.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.sql.HeldRow;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Kind;
+import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -22,6 +24,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +42,7 @@ final class JdbcWriter implements RowWriter {
     private final int[] all;
     private final int[] key;
     private final int[] othersThenKey;
-    private final boolean overriding;
+    private final boolean h2;
     /** A driver goes on with a batch after a failure, and so would wait for a table's lock once for each row. */
     private int batchRows = 1;
 
@@ -75,7 +78,7 @@ final class JdbcWriter implements RowWriter {
                                 : vendor.binder(plan.columns().get(column), plan.format(), probe, column + 1));
             }
         }
-        overriding = vendor.isH2();
+        h2 = vendor.isH2();
     }
 
     @Override
@@ -93,13 +96,38 @@ final class JdbcWriter implements RowWriter {
             bind(insert(), all, row).addBatch();
             added++;
             if (added - sent == batchRows || added == batch.rows()) {
-                send(batch, sent, added - sent);
+                flush(batch, sent, added - sent);
                 sent = added;
             }
         }
     }
 
-    private void send(Batch batch, int before, int count) throws SQLException {
+    /** After a failure, some drivers' statements still hold the rest of their batch, and others' are of no more use. */
+    @Override
+    public void send(Batch batch) throws SQLException {
+        try {
+            write(batch);
+        } catch (SQLException | Refusal failure) {
+            try {
+                close();
+            } catch (SQLException repeated) {
+                failure.addSuppressed(repeated);
+            }
+            throw failure;
+        }
+    }
+
+    /** Standard SQL locks only through a cursor, so the row is locked in H2 alone. */
+    @Override
+    public Optional<List<String>> find(RowCursor row, boolean lock) throws SQLException {
+        String query = HeldRow.query(plan, names, names.quote(plan.table()), at -> "?", lock && h2);
+        try (PreparedStatement statement = connection.prepareStatement(query);
+                ResultSet found = bind(statement, key, row).executeQuery()) {
+            return HeldRow.among(found, plan, row);
+        }
+    }
+
+    private void flush(Batch batch, int before, int count) throws SQLException {
         try {
             insert().executeBatch();
             batchRows = BATCH_ROWS;
@@ -204,7 +232,7 @@ final class JdbcWriter implements RowWriter {
         if (insert == null) {
             insert = Inserts.prepare(
                     connection,
-                    overriding,
+                    h2,
                     "INSERT INTO " + names.quote(plan.table()) + " (" + names.list(plan.columnNames()) + ")",
                     "VALUES (" + String.join(", ", Collections.nCopies(all.length, "?")) + ")");
             statements.add(insert);
@@ -226,7 +254,12 @@ final class JdbcWriter implements RowWriter {
 
     @Override
     public void close() throws SQLException {
-        for (PreparedStatement statement : statements) {
+        List<PreparedStatement> open = List.copyOf(statements);
+        statements.clear();
+        insert = null;
+        lookUp = null;
+        update = null;
+        for (PreparedStatement statement : open) {
             statement.close();
         }
     }

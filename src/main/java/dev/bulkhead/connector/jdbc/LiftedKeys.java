@@ -146,7 +146,7 @@ final class LiftedKeys {
                 return true;
             }
             boolean later = broken || Errors.mayPass(refused);
-            warnings.warn(key + " could not be restored (" + Errors.message(refused) + "). "
+            warnings.warn(key + " could not be restored (" + warnings.quote(Errors.message(refused)) + "). "
                     + (later ? "The next run tries again: " : "It was: ") + entry.sql());
             return !later;
         }

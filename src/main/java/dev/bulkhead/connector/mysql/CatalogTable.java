@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** What {@code information_schema} says of a table or view. {@link Catalog} fills the lists. */
 record CatalogTable(
@@ -71,6 +72,19 @@ record CatalogTable(
                                 : " COLLATE " + column.collation())
                         + " NULL")
                 .collect(joining(", ", "_bulkhead_row bigint AUTO_INCREMENT PRIMARY KEY, ", ""));
+    }
+
+    /** More definitions for that table, by which it refuses the rows that this one would. */
+    String constraintsOn(List<String> names) {
+        return Stream.concat(
+                        indexes.stream()
+                                .filter(index -> index.unique() && names.containsAll(index.columns()))
+                                .map(Index::sql),
+                        checks.stream()
+                                .filter(check -> names.containsAll(check.columns()))
+                                .map(Check::sql))
+                .map(definition -> ", " + definition)
+                .collect(joining());
     }
 
     /** The columns that an expression of the catalog reads. */

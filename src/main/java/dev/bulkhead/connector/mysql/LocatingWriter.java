@@ -1,14 +1,18 @@
 package dev.bulkhead.connector.mysql;
 
+import dev.bulkhead.connector.sql.HeldRow;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;
+import dev.bulkhead.model.Scope;
 import java.sql.Connection;
+import java.sql.DataTruncation;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,9 +25,11 @@ final class LocatingWriter implements RowWriter {
     private final Connection connection;
     private final WritePlan plan;
     private final Delivery delivery;
+    private final RowForm form;
     private final boolean rollsBack;
 
-    LocatingWriter(Connection connection, WritePlan plan, Delivery delivery, boolean rollsBack) {
+    LocatingWriter(Connection connection, WritePlan plan, RowForm form, Delivery delivery, boolean rollsBack) {
+        this.form = form;
         this.connection = connection;
         this.plan = plan;
         this.delivery = delivery;
@@ -55,6 +61,36 @@ final class LocatingWriter implements RowWriter {
             }
         }
         throw refuse(batch, from, attempt(batch, from, to).orElseThrow(objection::get));
+    }
+
+    @Override
+    public void send(Batch batch) throws SQLException {
+        // LOAD DATA stores a likeness of a bad value and then warns, where an INSERT of one row stores nothing.
+        boolean forGood = !rollsBack && plan.mode() == WritePlan.Mode.INSERT;
+        try {
+            (forGood ? new Inserts(connection, form) : delivery)
+                    .send(plan.table(), cursorBefore(batch, 0), batch.rows());
+        } catch (SQLException objection) {
+            // The driver reports some errors as a DataTruncation, which is a warning by its class alone.
+            if (forGood && objection instanceof SQLWarning && !(objection instanceof DataTruncation)) {
+                throw new Refusal(
+                        Scope.TABLE,
+                        "the target changed a value as it stored a row, and its engine cannot undo that",
+                        "Convert the target to InnoDB, and copy it again with DROP_DATA",
+                        objection);
+            }
+            if (batch.rows() == 1 && Errors.concernsRow(objection)) {
+                throw refuse(batch, 0, objection);
+            }
+            throw objection;
+        }
+    }
+
+    @Override
+    public Optional<List<String>> find(RowCursor row, boolean lock) throws SQLException {
+        String query =
+                HeldRow.query(plan, Syntax.NAMES, Syntax.NAMES.quote(plan.table()), at -> form.literal(row, at), lock);
+        return HeldRow.find(connection, query, plan, row);
     }
 
     /** Sends some rows, and takes them back if the server objects to one. */

@@ -21,7 +21,7 @@ public final class MySqlConnector implements Connector {
     static final String NAME = "mysql";
 
     /** {@link RowFormat#TEXT}, except that zero dates, impossible dates and the enum error value stay as they are. */
-    static final RowFormat OWN_FORMAT = new RowFormat(NAME);
+    static final RowFormat OWN_FORMAT = new RowFormat(NAME, false);
 
     private static final Option<Boolean> TINYINT1_IS_BOOLEAN = Option.flag(
             "tinyint1_is_boolean",

@@ -11,6 +11,7 @@ import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ final class MySqlDesign implements TableDesign {
     private final ColumnDesigns columns;
     private final IndexClauses indexes;
     private final boolean mariaDb;
+    private final Warnings warnings;
     private final Consumer<String> warn;
     private final Optional<ColumnDesign> counter;
     private final Optional<Index> counterIndex;
@@ -35,8 +37,7 @@ final class MySqlDesign implements TableDesign {
 
     private volatile boolean resumed;
 
-    MySqlDesign(
-            TableSchema table, Destination destination, ColumnDesigns columns, boolean mariaDb, Consumer<String> warn) {
+    MySqlDesign(TableSchema table, Destination destination, ColumnDesigns columns, boolean mariaDb, Warnings warnings) {
         if (destination.target().schema().isEmpty()) {
             throw Refusal.ofTable(
                     "the sink's URL names no database", "Add the database to the sink's URL, or set sink.schema");
@@ -46,7 +47,8 @@ final class MySqlDesign implements TableDesign {
         this.columns = columns;
         this.indexes = new IndexClauses(table, destination, columns.all());
         this.mariaDb = mariaDb;
-        this.warn = warn;
+        this.warnings = warnings;
+        this.warn = message -> warnings.warn(table.path(), message);
         this.counter = columns.all().stream().filter(this::canCount).findFirst();
         this.counterIndex = counter.flatMap(this::indexLedBy).filter(table.indexes()::contains);
     }
@@ -201,7 +203,8 @@ final class MySqlDesign implements TableDesign {
                     "ADD CONSTRAINT " + Syntax.NAMES.quote(destination.rename(check.name())) + " " + check.sql(),
                     Optional.of("ADD " + check.sql())));
         }
-        new Alteration(connection, work, this::leftOut).apply(steps, resumed);
+        new Alteration(connection, work, (subject, reason) -> leftOut(subject, warnings.quote(reason)))
+                .apply(steps, resumed);
         Sql.execute(connection, "ANALYZE TABLE " + Syntax.NAMES.quote(work));
         TableSwap swap = new TableSwap(connection, work, destination.target());
         if (replace) {

@@ -139,7 +139,7 @@ final class MySqlDialect implements SinkDialect {
                 destination,
                 new ColumnDesigns(table, destination, facts.mariaDb(), collations),
                 facts.mariaDb(),
-                message -> warnings.warn(table.path(), message));
+                warnings);
     }
 
     @Override
@@ -164,6 +164,7 @@ final class MySqlDialect implements SinkDialect {
         return new LocatingWriter(
                 connection,
                 plan,
+                form,
                 plan.mode() == WritePlan.Mode.UPSERT
                         ? new Upsert(connection, plan, table.orElseThrow(), form, insert)
                         : insert,

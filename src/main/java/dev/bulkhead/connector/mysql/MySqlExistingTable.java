@@ -83,7 +83,7 @@ final class MySqlExistingTable implements ExistingTable {
         Sql.execute(
                 connection,
                 "CREATE TABLE " + Syntax.NAMES.quote(staging) + " (" + table.definitions(columns)
-                        + ") ENGINE = InnoDB");
+                        + (rollsBack() ? "" : table.constraintsOn(columns)) + ") ENGINE = InnoDB");
         adoptStaging(staging);
     }
 

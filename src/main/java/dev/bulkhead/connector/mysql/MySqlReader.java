@@ -30,6 +30,7 @@ final class MySqlReader implements TableReader {
     private final TableSchema schema;
     private final Snapshot.Session session;
     private @Nullable Reading reading;
+    private boolean singlesOut;
     private volatile boolean cancelled;
 
     MySqlReader(MySqlTable source, CatalogTable table, TableSchema schema, Snapshot.Session session) {
@@ -98,6 +99,11 @@ final class MySqlReader implements TableReader {
     }
 
     @Override
+    public void singleOutBadRows() {
+        singlesOut = true;
+    }
+
+    @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException, TableChangedException {
         if (!session.isOriginal() && chunk.isPart()) {
             source.keepWhole();
@@ -136,7 +142,12 @@ final class MySqlReader implements TableReader {
                     source.zeroDates().add(open.chunk(), open.transcoder().zeroDates());
                     return false;
                 }
-                open.transcoder().transcode(row, out);
+                try {
+                    open.transcoder().transcode(row, out);
+                } catch (Refusal refusal) {
+                    batch.dropUnfinishedRow();
+                    throw singlesOut ? refusal.skipping(open.transcoder().salvage(row)) : refusal;
+                }
             }
             return true;
         } catch (SQLException failure) {

@@ -1,19 +1,22 @@
 package dev.bulkhead.connector.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.sql.Salvage;
 import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowEncoder;
 import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.RowValues;
 import dev.bulkhead.model.Scope;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Turns rows of the text protocol into rows of a batch, with a codec for each column that is chosen once. */
 final class RowTranscoder {
     private static final int NULL = 0xfb;
-    private static final int SHOWN_WITHOUT_KEY = 3;
 
     /** A further value at the end of each row, by which the server says that it cannot deliver a column's faithfully. */
     private record Guard(int column, String condition, String reason, String hint) {}
@@ -113,6 +115,31 @@ final class RowTranscoder {
         out.endRow();
     }
 
+    /** What can be had of the row that was just refused. */
+    RowValues salvage(byte[] row) {
+        Set<Integer> guarded = new HashSet<>();
+        for (int at = codecs.length; at < starts.length; at++) {
+            if (starts[at] >= 0 && row[starts[at]] == '1') {
+                guarded.add(guards.get(at - codecs.length).column());
+            }
+        }
+        long[] counted = zeroDates.clone();
+        RowValues values = Salvage.of(
+                codecs.length,
+                (at, out) -> {
+                    if (guarded.contains(at)) {
+                        throw new IllegalArgumentException("is not at hand");
+                    } else if (starts[at] < 0) {
+                        out.nullValue();
+                    } else {
+                        codecs[at].write(row, starts[at], ends[at], out);
+                    }
+                },
+                at -> starts[at] < 0 ? "" : shown(row, at));
+        System.arraycopy(counted, 0, zeroDates, 0, counted.length);
+        return values;
+    }
+
     /** Each value follows its length: one byte, or a marker and two, three or eight. */
     private void locate(byte[] row) {
         int at = 0;
@@ -145,16 +172,12 @@ final class RowTranscoder {
     }
 
     private Refusal refuse(byte[] row, int column, String reason, String hint) {
-        String identity = IntStream.range(0, columns.size())
-                .filter(at -> key.isEmpty()
-                        ? at < SHOWN_WITHOUT_KEY
-                        : key.contains(columns.get(at).name()))
-                .mapToObj(at -> columns.get(at).name() + "=" + shown(row, at))
-                .collect(joining(", "));
+        List<String> names = columns.stream().map(Column::name).toList();
         return new Refusal(
-                Scope.ROW,
-                "column " + columns.get(column).name() + " of the row with " + identity + ": " + reason,
-                hint);
+                        Scope.ROW,
+                        WritePlan.locate(names, key, at -> shown(row, at), names.get(column)) + ": " + reason,
+                        hint)
+                .in(names.get(column));
     }
 
     private String shown(byte[] row, int column) {

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Writes what a created table gets once its rows are in: keys, indexes, checks, defaults, sequences and statistics. */
@@ -63,13 +64,7 @@ final class Completion {
             return temporary;
         };
         addIndexes(work, replace ? forNow : UnaryOperator.identity());
-        if (sameKind) {
-            for (Check check : table.checks()) {
-                script.may(
-                        addConstraint(work, Pg.NAMES.fit(destination.rename(check.name())), renamed(check.sql())),
-                        "check " + check.name());
-            }
-        }
+        addChecks(work, check -> true);
         eachColumn((source, column) -> addDefault(work, source, column));
         script.must(SAMPLE_BY_SIZE.formatted(Pg.regclass(work))).must("ANALYZE " + Pg.quote(work));
         if (replace) {
@@ -82,6 +77,23 @@ final class Completion {
         renames.forEach(script::must);
         eachColumn(this::addSequence);
         return script;
+    }
+
+    /** Only what could refuse a row, under names that are of no consequence. */
+    Script keys(TablePath work) {
+        addIndexes(work, name -> Pg.NAMES.internal(work + "\n" + name));
+        addChecks(work, check -> !check.sql().endsWith("NOT VALID"));
+        return script.must(PgSinkDialect.CHECK_AT_ONCE);
+    }
+
+    private void addChecks(TablePath work, Predicate<Check> wanted) {
+        for (Check check : table.checks()) {
+            if (sameKind && wanted.test(check)) {
+                script.may(
+                        addConstraint(work, Pg.NAMES.fit(destination.rename(check.name())), renamed(check.sql())),
+                        "check " + check.name());
+            }
+        }
     }
 
     /** Names what is left out from the start, as opposed to what the server turns out to refuse. */

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.connector.sql.HeldRow;
 import dev.bulkhead.connector.sql.RowWriter;
 import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Batch;
@@ -9,8 +10,8 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -82,10 +83,7 @@ final class CopyWriter implements RowWriter {
         long row = Long.parseLong(line.group(1));
         String column =
                 server.map(ServerErrorMessage::getColumn).orElseGet(() -> columnIn(context.substring(line.end())));
-        // For a constraint on the row, the detail would only repeat all its values.
-        String reason = Set.of("23502", "23514").contains(PgErrors.state(failure))
-                ? String.valueOf(server.orElseThrow().getMessage())
-                : PgErrors.message(failure);
+        String reason = PgErrors.aboutRow(failure);
         if (binary) {
             return Optional.of(
                     plan.refuse(BinaryRows.values(batch, row, plan.columns())::get, column, reason, failure));
@@ -114,5 +112,11 @@ final class CopyWriter implements RowWriter {
                 .mapToObj(column -> plan.columns().get(column).name())
                 .findFirst()
                 .orElse(null);
+    }
+
+    @Override
+    public Optional<List<String>> find(RowCursor row, boolean lock) throws SQLException {
+        String query = HeldRow.query(plan, Pg.NAMES, Pg.quote(plan.table()), at -> Pg.literal(row.text(at)), lock);
+        return HeldRow.find(connection, query, plan, row);
     }
 }

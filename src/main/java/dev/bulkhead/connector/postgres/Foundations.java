@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -207,7 +208,7 @@ final class Foundations {
         Script script = new Script().must(needed.create());
         needed.refinements().forEach(sql -> script.may(sql, "a check or default of the type " + needed.name()));
         try {
-            script.run(connection, warnings::warn);
+            script.run(connection, warnings::warn, UnaryOperator.identity());
         } catch (SQLException failure) {
             if (needed.sort() == Prerequisite.Sort.EXTENSION
                     && Set.of("42501", "0A000", "58P01").contains(PgErrors.state(failure))) {

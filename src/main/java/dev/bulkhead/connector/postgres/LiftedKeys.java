@@ -183,8 +183,8 @@ final class LiftedKeys {
             }
             connection.rollback();
             Sql.execute(connection, patiently + add + " NOT VALID");
-            warnings.warn("The foreign key " + label + " is NOT VALID at the sink: " + PgErrors.message(failure)
-                    + " Mend the rows, then VALIDATE CONSTRAINT.");
+            warnings.warn("The foreign key " + label + " is NOT VALID at the sink: "
+                    + warnings.quote(PgErrors.message(failure)) + " Mend the rows, then VALIDATE CONSTRAINT.");
             return false;
         }
     }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** How a table is created in PostgreSQL. */
@@ -41,8 +42,10 @@ final class PgDesign implements TableDesign {
     private final Foundations foundations;
     private final Namespace namespace;
     private final Consumer<String> warn;
+    private final Warnings warnings;
     private final boolean sameKind;
     private volatile List<TargetColumn> columns;
+    private volatile boolean keyedEarly;
 
     PgDesign(
             TableSchema table,
@@ -54,6 +57,7 @@ final class PgDesign implements TableDesign {
         this.destination = destination;
         this.foundations = foundations;
         this.namespace = namespace;
+        this.warnings = warnings;
         this.warn = message -> warnings.warn(table.path(), message);
         this.sameKind = table.dialect().equals(PostgresConnector.NAME);
         this.columns = plan(sameKind);
@@ -138,9 +142,18 @@ final class PgDesign implements TableDesign {
     }
 
     @Override
+    public void addKeys(Connection connection, TablePath work) throws SQLException {
+        keyedEarly = true;
+        completion().keys(work).run(connection, saidAtTheEnd -> {}, UnaryOperator.identity());
+    }
+
+    @Override
     public void complete(Connection connection, TablePath work, boolean replace) throws SQLException {
         Completion completion = completion();
-        completion.script(work, replace).run(connection, warn);
+        if (keyedEarly) {
+            EarlyKeys.drop(connection, work);
+        }
+        completion.script(work, replace).run(connection, warn, warnings::quote);
         completion.warnOfOmissions();
     }
 

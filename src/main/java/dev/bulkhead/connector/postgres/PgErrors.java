@@ -6,6 +6,7 @@ import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -13,6 +14,9 @@ import org.postgresql.util.ServerErrorMessage;
 final class PgErrors {
 
     private static final String SEE_THE_LOG = "The server's log may say more; mend the cause and run the job again";
+
+    /** The server's source files that place rows and index entries on pages. */
+    private static final Pattern STORAGE = Pattern.compile("^(nbt|gin|gist|spg|brin|hash|hio|indextuple)");
 
     private PgErrors() {}
 
@@ -50,6 +54,14 @@ final class PgErrors {
                 : Scope.SHARED;
     }
 
+    /** The message for a row that is named anyway. For a constraint on the row, the detail would only repeat all its values. */
+    static String aboutRow(SQLException error) {
+        return server(error)
+                .filter(any -> Set.of("23502", "23514").contains(state(error)))
+                .map(ServerErrorMessage::getMessage)
+                .orElseGet(() -> message(error));
+    }
+
     static String loginHint(SQLException error) {
         return switch (state(error)) {
             case "28000", "28P01", "08004" -> "Check the user, the password and the server's pg_hba.conf";
@@ -71,12 +83,25 @@ final class PgErrors {
                         : Scope.ROW;
             case "55P03", "55006", "40001", "40P01", "57P01", "57P02", "57P05", "57014", "25P03", "25P04" ->
                 Scope.TRANSIENT;
+            // A row or an index entry is too large. The same code serves for other limits.
+            case "54000" ->
+                server.map(ServerErrorMessage::getFile)
+                                .filter(STORAGE.asPredicate())
+                                .isPresent()
+                        ? Scope.ROW
+                        : Scope.TABLE;
             case "53100", "53200", "53300", "57P03", "57P04", "58030", "25006" -> Scope.SHARED;
             default ->
                 switch (family(state)) {
                     case "08" -> Scope.TRANSIENT;
-                    case "21", "22", "23" -> Scope.ROW;
-                    default -> Scope.TABLE;
+                    case "21", "22", "23", "44", "P0" -> Scope.ROW;
+                    // A trigger may raise any code.
+                    default ->
+                        server.map(ServerErrorMessage::getRoutine)
+                                        .filter("exec_stmt_raise"::equals)
+                                        .isPresent()
+                                ? Scope.ROW
+                                : Scope.TABLE;
                 };
         };
     }

@@ -29,6 +29,9 @@ final class PgReader implements TableReader {
     private final String view;
     private @Nullable CopyOut copy;
     private byte @Nullable [] waiting;
+    private boolean singlesOut;
+    private Optional<ServerText> serverText = Optional.empty();
+    private @Nullable RowInspection inspection;
     private boolean binary;
     private boolean first;
 
@@ -75,6 +78,12 @@ final class PgReader implements TableReader {
     }
 
     @Override
+    public void singleOutBadRows() throws SQLException {
+        singlesOut = true;
+        serverText = ServerText.of(lease.connection());
+    }
+
+    @Override
     public void start(Chunk chunk, RowLayout layout) throws SQLException, TableChangedException {
         if (chunk.isPart() && !chunk.view().equals(view)) {
             throw new TableChangedException(
@@ -84,10 +93,12 @@ final class PgReader implements TableReader {
         }
         binary = layout.format().equals(PostgresConnector.BINARY);
         first = true;
+        inspection = singlesOut ? new RowInspection(serverText, layout.columnNames(), schema().key()) : null;
         copy = lease.connection()
                 .unwrap(PGConnection.class)
                 .getCopyAPI()
-                .copyOut(scan.copy(layout, scan.condition(chunk)));
+                .copyOut(scan.copy(layout, scan.condition(chunk))
+                        + (serverText.isPresent() ? ServerText.UNCONVERTED : ""));
     }
 
     @Override
@@ -111,7 +122,7 @@ final class PgReader implements TableReader {
     private byte @Nullable [] next(CopyOut rows) throws SQLException {
         byte[] row = rows.readFromCopy();
         if (row == null || !binary) {
-            return row;
+            return row == null || inspection == null ? row : inspection.pass(row);
         }
         if (first) {
             first = false;

@@ -8,6 +8,7 @@ import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Occupant;
 import dev.bulkhead.connector.sql.RowEraser;
 import dev.bulkhead.connector.sql.RowWriter;
+import dev.bulkhead.connector.sql.Savepoints;
 import dev.bulkhead.connector.sql.SinkDialect;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.TableDesign;
@@ -29,6 +30,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** PostgreSQL as a sink. */
 final class PgSinkDialect implements SinkDialect {
+
+    static final String CHECK_AT_ONCE = "SET CONSTRAINTS ALL IMMEDIATE";
 
     private final Warnings warnings;
     private final Namespace namespace = new Namespace();
@@ -112,6 +115,16 @@ final class PgSinkDialect implements SinkDialect {
         return plan.mode() == WritePlan.Mode.UPSERT
                 ? new UpsertWriter(connection, plan, requireNonNull(existing.get(plan.table())))
                 : new CopyWriter(connection, plan, plan.table());
+    }
+
+    @Override
+    public Savepoints savepoints(Connection connection) {
+        return new Subtransactions(connection);
+    }
+
+    @Override
+    public void checkAtOnce(Connection connection) throws SQLException {
+        Sql.execute(connection, CHECK_AT_ONCE);
     }
 
     @Override

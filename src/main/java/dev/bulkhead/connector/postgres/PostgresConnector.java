@@ -15,6 +15,8 @@ import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Optional;
+import org.postgresql.util.ServerErrorMessage;
 
 /** PostgreSQL 12 and later, through {@code COPY}. */
 public final class PostgresConnector implements Connector {
@@ -22,7 +24,7 @@ public final class PostgresConnector implements Connector {
     static final String NAME = "postgres";
 
     /** The rows of a binary {@code COPY}, without its header and trailer. */
-    static final RowFormat BINARY = new RowFormat("postgres-binary");
+    static final RowFormat BINARY = new RowFormat("postgres-binary", true);
 
     @Override
     public String name() {
@@ -68,5 +70,10 @@ public final class PostgresConnector implements Connector {
     @Override
     public Diagnosis diagnose(Exception error) {
         return PgErrors.diagnose(error);
+    }
+
+    @Override
+    public Optional<String> violatedConstraint(Exception error) {
+        return PgErrors.server(error).map(ServerErrorMessage::getConstraint);
     }
 }

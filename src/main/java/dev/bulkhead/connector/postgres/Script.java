@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Statements that run in few round trips. Some may fail for want of something at the sink, and are then left out. */
@@ -34,7 +35,8 @@ final class Script {
         steps.add(new Step(sql, what));
     }
 
-    void run(Connection connection, Consumer<String> warn) throws SQLException {
+    /** {@code quote} gives what may be said of a server's message. */
+    void run(Connection connection, Consumer<String> warn, UnaryOperator<String> quote) throws SQLException {
         int from = 0;
         while (from < steps.size()) {
             boolean optional = steps.get(from).what() != null;
@@ -49,7 +51,8 @@ final class Script {
             } else if (attempt(connection, all).isPresent()) {
                 for (Step step : run) {
                     attempt(connection, step.sql())
-                            .ifPresent(reason -> warn.accept("Left out: " + step.what() + " (" + reason + ")."));
+                            .ifPresent(reason ->
+                                    warn.accept("Left out: " + step.what() + " (" + quote.apply(reason) + ")."));
                 }
             }
             from = to;

@@ -8,11 +8,14 @@ import dev.bulkhead.connector.sql.TargetColumn;
 import dev.bulkhead.connector.sql.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Copies each batch into a temporary table, and merges it from there by key. */
 final class UpsertWriter implements RowWriter {
@@ -43,6 +46,28 @@ final class UpsertWriter implements RowWriter {
         refuseMergedKeys();
         refuseChangedIdentities();
         Sql.execute(connection, merge() + "; TRUNCATE " + Pg.quote(INCOMING));
+    }
+
+    /** Only the merge meets the target's constraints, and it does not say for which row. */
+    @Override
+    public void send(Batch batch) throws SQLException {
+        try {
+            write(batch);
+        } catch (SQLException failure) {
+            RowCursor row = new RowCursor(batch, plan.columns().size());
+            if (batch.rows() == 1 && PgErrors.diagnose(failure).scope() == Scope.ROW && row.next()) {
+                String column = PgErrors.server(failure)
+                        .map(ServerErrorMessage::getColumn)
+                        .orElse(null);
+                throw plan.refuse(row, column, PgErrors.aboutRow(failure), failure);
+            }
+            throw failure;
+        }
+    }
+
+    @Override
+    public Optional<List<String>> find(RowCursor row, boolean lock) throws SQLException {
+        return copy.find(row, lock);
     }
 
     private String merge() {

@@ -99,7 +99,10 @@ final class Arrivals {
             leftOut(
                     child,
                     key,
-                    String.valueOf(refused.getMessage()).lines().findFirst().orElse(""));
+                    warnings.quote(String.valueOf(refused.getMessage())
+                            .lines()
+                            .findFirst()
+                            .orElse("")));
         }
     }
 

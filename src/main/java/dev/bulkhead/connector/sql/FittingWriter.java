@@ -23,16 +23,40 @@ final class FittingWriter implements RowWriter {
 
     @Override
     public void write(Batch batch) throws SQLException {
+        next.write(fit(batch));
+        fitted.clear();
+    }
+
+    @Override
+    public void send(Batch batch) throws SQLException {
+        next.send(fit(batch));
+        fitted.clear();
+    }
+
+    @Override
+    public Optional<List<String>> find(RowCursor row, boolean lock) throws SQLException {
+        fitted.clear();
+        fit(row, new RowEncoder(fitted));
+        RowCursor key = new RowCursor(fitted, fits.size());
+        key.next();
+        return next.find(key, lock);
+    }
+
+    private Batch fit(Batch batch) {
+        fitted.clear();
         RowEncoder out = new RowEncoder(fitted);
         RowCursor row = new RowCursor(batch, fits.size());
         while (row.next()) {
-            for (int column = 0; column < fits.size(); column++) {
-                fit(row, column, out);
-            }
-            out.endRow();
+            fit(row, out);
         }
-        next.write(fitted);
-        fitted.clear();
+        return fitted;
+    }
+
+    private void fit(RowCursor row, RowEncoder out) {
+        for (int column = 0; column < fits.size(); column++) {
+            fit(row, column, out);
+        }
+        out.endRow();
     }
 
     private void fit(RowCursor row, int column, RowEncoder out) {

@@ -2,6 +2,7 @@ package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.plugin.Footprint;
 import dev.bulkhead.plugin.TableChangedException;
+import dev.bulkhead.plugin.TableWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 
@@ -19,6 +20,9 @@ interface Load {
 
     /** Readies a transaction that comes after the one that prepared. */
     void join(Connection connection) throws SQLException;
+
+    /** Gives a table that it creates the keys that it would get only at the end. */
+    default void addKeys(Connection connection) throws SQLException {}
 
     ColumnMatch match();
 

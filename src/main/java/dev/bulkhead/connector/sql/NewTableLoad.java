@@ -143,6 +143,11 @@ final class NewTableLoad implements Load {
     }
 
     @Override
+    public void addKeys(Connection connection) throws SQLException {
+        design.addKeys(connection, work);
+    }
+
+    @Override
     public ColumnMatch match() {
         return match;
     }

@@ -1,7 +1,11 @@
 package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.RowCursor;
+import dev.bulkhead.model.RowFormat;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
 
 /** Writes batches to one table, within the caller's transaction. */
 public interface RowWriter extends AutoCloseable {
@@ -12,6 +16,17 @@ public interface RowWriter extends AutoCloseable {
      * and character sets are the writer's to watch.
      */
     void write(Batch batch) throws SQLException;
+
+    /**
+     * The same for a caller that finds the refused row itself, and undoes the rest. If the table cannot undo anything,
+     * the batch is a single row, and a refusal leaves it unwritten.
+     */
+    default void send(Batch batch) throws SQLException {
+        write(batch);
+    }
+
+    /** What {@link HeldRow} makes of the table's row that has the key of the one at the cursor. No part of it is NULL. */
+    Optional<List<String>> find(RowCursor row, boolean lock) throws SQLException;
 
     /** Releases what it holds, also after a failure. */
     @Override

@@ -43,6 +43,13 @@ public interface SinkDialect {
 
     RowWriter writer(Connection connection, WritePlan plan) throws SQLException;
 
+    default Savepoints savepoints(Connection connection) throws SQLException {
+        return Savepoints.standard(connection);
+    }
+
+    /** Has deferred constraints checked after each statement, for the rest of the transaction. */
+    default void checkAtOnce(Connection connection) throws SQLException {}
+
     JournalDialect journal();
 
     /** Whether there is such a table now. Waits for no lock. */

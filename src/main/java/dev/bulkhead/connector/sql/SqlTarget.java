@@ -10,6 +10,7 @@ import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.plugin.TableWriter;
 import dev.bulkhead.plugin.TargetTable;
+import dev.bulkhead.plugin.Trials;
 import dev.bulkhead.plugin.UnknownCommitException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -96,6 +97,7 @@ final class SqlTarget implements TargetTable {
     private final class Transaction implements TableWriter {
         private final ConnectionPool.Lease lease;
         private @Nullable RowWriter rows;
+        private @Nullable SqlTrials trials;
         private boolean joined;
         private boolean wrote;
         private boolean completed;
@@ -127,9 +129,21 @@ final class SqlTarget implements TargetTable {
                 WritePlan plan = load.plan();
                 rows = load.match().fitting(shop.dialect().writer(joined(), plan), plan);
             }
+            noteWrite();
+            rows.write(batch);
+        }
+
+        @Override
+        public Trials trials() throws SQLException {
+            if (trials == null) {
+                trials = new SqlTrials(joined(), shop.dialect(), load, this::noteWrite);
+            }
+            return trials;
+        }
+
+        private void noteWrite() {
             wrote = true;
             partial = partial || (!footprint().staged() && !load.rollsBack());
-            rows.write(batch);
         }
 
         @Override
@@ -206,10 +220,10 @@ final class SqlTarget implements TargetTable {
         }
 
         private void closeRows() throws SQLException {
-            RowWriter open = rows;
-            rows = null;
-            if (open != null) {
-                open.close();
+            try (RowWriter unusedRows = rows;
+                    SqlTrials unusedTrials = trials) {
+                rows = null;
+                trials = null;
             }
         }
 

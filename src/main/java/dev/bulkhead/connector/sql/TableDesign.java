@@ -36,6 +36,9 @@ public interface TableDesign {
      */
     void create(Connection connection, TablePath work) throws SQLException;
 
+    /** Adds at once whatever would make {@link #complete} fail for a row, so that the row is refused when it comes. */
+    default void addKeys(Connection connection, TablePath work) throws SQLException {}
+
     /** Takes the place of {@link #create} for a table that an earlier process created with these columns. May commit. */
     default void rejoin(Connection connection, List<TargetColumn> created) throws SQLException {}
 

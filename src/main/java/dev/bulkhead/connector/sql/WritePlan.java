@@ -46,16 +46,20 @@ public record WritePlan(TablePath table, List<TargetColumn> columns, List<String
     /** The refusal of a row whose values can be had by their position. */
     public Refusal refuse(
             IntFunction<String> values, @Nullable String column, String reason, @Nullable Throwable cause) {
-        List<String> names = columnNames();
-        List<String> shown = key.isEmpty() ? names.subList(0, Math.min(SHOWN_WITHOUT_KEY, names.size())) : key;
+        return new Refusal(Scope.ROW, locate(columnNames(), key, values, column) + ": " + reason, ROW_HINT, cause)
+                .in(column);
+    }
+
+    /** Names a row by its key, or else by its first values. */
+    public static String locate(
+            List<String> names, List<String> key, IntFunction<String> values, @Nullable String column) {
+        List<String> shown = key.isEmpty() || !names.containsAll(key)
+                ? names.subList(0, Math.min(SHOWN_WITHOUT_KEY, names.size()))
+                : key;
         String row = shown.stream()
                 .map(name -> name + "=" + abbreviate(values.apply(names.indexOf(name))))
                 .collect(joining(", "));
-        return new Refusal(
-                Scope.ROW,
-                (column == null ? "" : "column " + column + " of ") + "the row with " + row + ": " + reason,
-                ROW_HINT,
-                cause);
+        return (column == null ? "" : "column " + column + " of ") + "the row with " + row;
     }
 
     /** The refusal of a row whose key a case-blind column would merge with another. */

@@ -42,8 +42,8 @@ public final class Judge {
 
     /** Call it once the unit's connections are given back, since it may need one to ask whether the ends answer. */
     public Fault judge(TablePath table, Phase phase, Exception error, Tries tries) {
-        if (error instanceof Fault.Shared shared) {
-            return shared;
+        if (error instanceof Fault.Shared || error instanceof StoreException) {
+            return unforeseen(error, sink.secrets());
         }
         Side side = sideOf(phase);
         Diagnosis diagnosis = side.diagnose(error);
@@ -78,6 +78,11 @@ public final class Judge {
     /** The end of the try, for a commit of unknown outcome. The next one learns it from the journal. */
     public Fault.Shared inDoubt(UnknownCommitException doubt) {
         return sink.shared(doubt.getCause() instanceof Exception cause ? cause : doubt);
+    }
+
+    /** Whether a row is at fault, so that the others might pass. */
+    public boolean concernsRow(Phase phase, Exception error) {
+        return sideOf(phase).diagnose(error).scope() == Scope.ROW;
     }
 
     /** The failure of a table that is beyond doubt, and is not tried again. */

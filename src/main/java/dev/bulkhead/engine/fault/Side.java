@@ -6,25 +6,34 @@ import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Connector;
+import dev.bulkhead.state.StoreException;
 import java.util.concurrent.Callable;
 
 /** The source or the sink of a job, as far as its errors are concerned. */
-public record Side(String role, Connector connector, Secrets secrets) {
+public record Side(String role, Connector connector, Secrets secrets, boolean showsData) {
 
     private static final int MAX_MESSAGE_LETTERS = 2000;
 
     public static Side source(Job job) {
-        return new Side("source", job.source().end().connector(), job.secrets());
+        return new Side(
+                "source",
+                job.source().end().connector(),
+                job.secrets(),
+                job.deadLetters().includeData());
     }
 
     public static Side sink(Job job) {
-        return new Side("sink", job.sink().end().connector(), job.secrets());
+        return new Side(
+                "sink",
+                job.sink().end().connector(),
+                job.secrets(),
+                job.deadLetters().includeData());
     }
 
     /** What the error means, in words that are fit to show. */
     public Diagnosis diagnose(Exception error) {
         Diagnosis found = error instanceof Refusal refusal ? explained(refusal) : connector.diagnose(error);
-        String message = secrets.redact(found.message());
+        String message = secrets.redact(showsData ? found.message() : Discretion.reword(found, error, connector));
         if (message.length() > MAX_MESSAGE_LETTERS) {
             message = message.substring(0, message.offsetByCodePoints(0, MAX_MESSAGE_LETTERS / 2)) + "…";
         }
@@ -40,8 +49,8 @@ public record Side(String role, Connector connector, Secrets secrets) {
 
     /** The end of the job, for an error that concerns all tables. */
     public Fault.Shared shared(Exception error) {
-        if (error instanceof Fault.Shared shared) {
-            return shared;
+        if (error instanceof Fault.Shared || error instanceof StoreException) {
+            return Judge.unforeseen(error, secrets);
         }
         Diagnosis diagnosis = diagnose(error);
         String message = "The " + role + " failed: " + sentence(diagnosis.message()) + " " + sentence(diagnosis.hint());

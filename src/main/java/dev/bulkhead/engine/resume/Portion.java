@@ -75,12 +75,12 @@ public final class Portion {
     }
 
     /** Finds the new mark, and gives the chunks that lead to it. Newer rows are one chunk, and so cost one scan. */
-    public List<Chunk> cut(Optional<Cursor> cursor, TableReader reader, TargetTable target, long chunkBytes)
+    public List<Chunk> cut(Optional<Cursor> cursor, TableReader reader, boolean divisible, long chunkBytes)
             throws Exception {
         if (cursor.isPresent()) {
             increment = Optional.of(Increment.after(start(cursor.get()), cursor.get(), reader, setting.orElseThrow()));
         }
-        return target.acceptsChunks() && isFull() ? reader.split(chunkBytes) : List.of(Chunk.WHOLE);
+        return divisible && isFull() ? reader.split(chunkBytes) : List.of(Chunk.WHOLE);
     }
 
     /** A load that turns out to have its target to itself brings all rows, whatever the mark says. */

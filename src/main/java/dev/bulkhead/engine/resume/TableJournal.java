@@ -96,6 +96,11 @@ public final class TableJournal {
         return portion;
     }
 
+    /** The table as the job describes it. */
+    public Draft.Entry wanted() {
+        return table;
+    }
+
     TableNotes notes() {
         return notes;
     }

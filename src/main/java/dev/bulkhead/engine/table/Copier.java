@@ -44,7 +44,7 @@ public final class Copier {
         TableRun table = unit.table();
         Attempt attempt = new Attempt(unit);
         Batch batch = Objects.requireNonNullElseGet(spareBatches.pollFirst(), Batch::new);
-        Pump pump = new Pump(attempt, checkpoints, batch, job.checkpointTimeout());
+        Pump pump = new Pump(attempt, checkpoints, batch, job.checkpointTimeout(), plan.judge());
         Transfer transfer = new Transfer(attempt, plan.sink(), checkpoints, pump);
         table.attempts().add(attempt);
         running.add(attempt);
@@ -53,17 +53,21 @@ public final class Copier {
                 return new Outcome.Abandoned();
             }
             table.become(TableState.COPYING);
-            return switch (unit.step()) {
-                case START -> transfer.start(job.source().chunkBytes());
-                case CHUNK -> transfer.chunk(unit.piece());
-                case COMPLETE -> transfer.complete();
-            };
+            Outcome outcome =
+                    switch (unit.step()) {
+                        case START -> transfer.start(job.source().chunkBytes());
+                        case CHUNK -> transfer.chunk(unit.piece());
+                        case COMPLETE -> transfer.complete();
+                    };
+            pump.sorting().committed();
+            return outcome;
         } catch (Exception error) {
             table.sent(-pump.rows());
-            return explain(unit, attempt, error);
+            return explain(unit, attempt, pump.sorting().reconsider(error, attempt.phase()));
         } catch (Error fatal) {
             throw Judge.unforeseen(fatal, job.secrets());
         } finally {
+            pump.sorting().release();
             batch.clear();
             spareBatches.addFirst(batch);
             running.remove(attempt);

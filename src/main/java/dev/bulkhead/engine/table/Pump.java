@@ -1,6 +1,9 @@
 package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.letters.Sieve;
+import dev.bulkhead.engine.letters.Sorting;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.plugin.Chunk;
@@ -9,7 +12,7 @@ import dev.bulkhead.plugin.TableWriter;
 import java.time.Duration;
 
 /** Moves one chunk's rows from a reader to a writer. */
-final class Pump {
+final class Pump implements Sieve.Pace {
     private static final int FIRST_BATCH_BYTES = 256 << 10;
     private static final int SMALLEST_BATCH_BYTES = 1 << 10;
 
@@ -18,17 +21,34 @@ final class Pump {
     private final Checkpoints checkpoints;
     private final Batch batch;
     private final long batchNanos;
+    private final Sorting sorting;
     private long rows;
 
-    Pump(Attempt attempt, Checkpoints checkpoints, Batch batch, Duration checkpointTimeout) {
+    Pump(Attempt attempt, Checkpoints checkpoints, Batch batch, Duration checkpointTimeout, Judge judge) {
         this.attempt = attempt;
         this.table = attempt.table();
         this.checkpoints = checkpoints;
         this.batch = batch;
         this.batchNanos = checkpointTimeout.dividedBy(4).toNanos();
+        this.sorting = new Sorting(table.letters(), judge, this, attempt.unit().step() == Unit.Step.START);
     }
 
-    /** The rows that it has sent so far. */
+    Sorting sorting() {
+        return sorting;
+    }
+
+    @Override
+    public void enter(Phase phase) throws Attempt.Stopped {
+        attempt.enter(phase);
+    }
+
+    @Override
+    public void moved(int bytes) {
+        attempt.moved(bytes);
+        checkpoints.acknowledge(table);
+    }
+
+    /** The rows that the sink has taken so far. */
     long rows() {
         return rows;
     }
@@ -37,7 +57,9 @@ final class Pump {
     void run(TableReader reader, Chunk chunk, TableWriter writer) throws Exception {
         attempt.enter(Phase.RUNTIME_READ);
         checkpoints.touch(table);
-        reader.start(chunk, writer.layout());
+        reader.start(
+                chunk,
+                sorting.begin(reader, writer, table.target().orElseThrow().footprint()));
         int goal = table.isSlow() ? SMALLEST_BATCH_BYTES : FIRST_BATCH_BYTES;
         boolean more = true;
         while (more) {
@@ -45,14 +67,12 @@ final class Pump {
             batch.clear();
             batch.aimFor(goal);
             attempt.enter(Phase.RUNTIME_READ);
-            more = reader.fill(batch);
+            more = sorting.fill(reader, batch);
             if (batch.rows() > 0) {
                 attempt.enter(Phase.RUNTIME_WRITE);
-                writer.write(batch);
-                rows += batch.rows();
-                table.sent(batch.rows());
-                attempt.moved(batch.length());
-                checkpoints.acknowledge(table);
+                int stored = sorting.write(writer, batch);
+                rows += stored;
+                table.sent(stored);
             }
             double fitting = (double) goal * batchNanos / Math.max(1, System.nanoTime() - began);
             goal = (int) Math.max(SMALLEST_BATCH_BYTES, Math.min(fitting, Math.min(4.0 * goal, Batch.MAX_BYTES)));

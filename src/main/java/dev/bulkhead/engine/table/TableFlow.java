@@ -110,6 +110,7 @@ final class TableFlow {
         }
         try {
             table.journal().forget();
+            table.letters().forget();
             sink.discard(table.path());
         } catch (Exception unreachable) {
             context.listener()

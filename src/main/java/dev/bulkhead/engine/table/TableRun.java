@@ -1,6 +1,7 @@
 package dev.bulkhead.engine.table;
 
 import dev.bulkhead.engine.checkpoint.Participant;
+import dev.bulkhead.engine.letters.TableLetters;
 import dev.bulkhead.engine.plan.PlannedTable;
 import dev.bulkhead.engine.resume.TableJournal;
 import dev.bulkhead.engine.resume.Tally;
@@ -23,6 +24,7 @@ public final class TableRun implements Participant {
 
     private final PlannedTable planned;
     private final TableJournal journal;
+    private final TableLetters letters;
     private final List<Attempt> attempts = new CopyOnWriteArrayList<>();
     private final AtomicLong sentRows = new AtomicLong();
     private volatile @Nullable TargetTable target;
@@ -38,9 +40,10 @@ public final class TableRun implements Participant {
     private OptionalLong beganNanos = OptionalLong.empty();
     private Duration elapsed = Duration.ZERO;
 
-    public TableRun(PlannedTable planned, TableJournal journal) {
+    public TableRun(PlannedTable planned, TableJournal journal, TableLetters letters) {
         this.planned = planned;
         this.journal = journal;
+        this.letters = letters;
     }
 
     public TablePath path() {
@@ -49,6 +52,10 @@ public final class TableRun implements Participant {
 
     PlannedTable planned() {
         return planned;
+    }
+
+    TableLetters letters() {
+        return letters;
     }
 
     TableJournal journal() {
@@ -193,7 +200,7 @@ public final class TableRun implements Participant {
                 path(),
                 state,
                 kept ? committedRows : 0,
-                0,
+                kept && failure == null ? letters.count() : 0,
                 elapsed,
                 failure == null ? null : failure.withPartial(partial));
     }

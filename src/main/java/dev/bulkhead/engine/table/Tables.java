@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.event.Progress;
+import dev.bulkhead.engine.letters.Letters;
 import dev.bulkhead.engine.plan.Plan;
 import dev.bulkhead.engine.resume.Lineup;
 import dev.bulkhead.engine.schedule.Scheduler;
@@ -47,7 +48,7 @@ public final class Tables {
     private final Map<TableRun, TableFlow> flows = new LinkedHashMap<>();
     private final CountDownLatch unfinished;
 
-    public Tables(Plan plan, Lineup lineup, Surroundings surroundings) {
+    public Tables(Plan plan, Lineup lineup, Letters letters, Surroundings surroundings) {
         this.plan = plan;
         this.settled = lineup.settled();
         this.unfinished = new CountDownLatch(lineup.starters().size());
@@ -55,7 +56,10 @@ public final class Tables {
         lineup.starters().stream()
                 .sorted(Comparator.comparingLong(
                         starter -> -starter.table().source().estimatedRows()))
-                .map(starter -> new TableRun(starter.table(), starter.journal()))
+                .map(starter -> new TableRun(
+                        starter.table(),
+                        starter.journal(),
+                        letters.of(starter.table().path())))
                 .forEach(table ->
                         flows.put(table, new TableFlow(table, plan.sink(), surroundings, unfinished::countDown)));
     }

@@ -54,12 +54,15 @@ final class Transfer {
             enterUnwatched(Phase.SAVE_MODE);
             journal.forget();
         }
+        enterUnwatched(Phase.SAVE_MODE);
+        table.letters().forget();
         table.countFrom(Tally.NONE);
         attempt.enter(Phase.SINK_INIT);
         TargetTable target = match(schema);
         enterUnwatched(Phase.SOURCE_INIT);
         Optional<Cursor> cursor = portion.cursor(schema, target);
-        List<Chunk> chunks = portion.cut(cursor, reader, target, chunkBytes);
+        List<Chunk> chunks = portion.cut(
+                cursor, reader, target.acceptsChunks() && pump.sorting().allowsChunks(), chunkBytes);
         enterUnwatched(Phase.SAVE_MODE);
         portion.admit(cursor, destination);
         TableWriter writer = attempt.hold(target.open());
@@ -124,14 +127,18 @@ final class Transfer {
 
     private Outcome complete(TableWriter writer) throws Exception {
         enterUnwatched(Phase.RUNTIME_WRITE);
+        pump.sorting()
+                .beforeCompleting(
+                        table.target().orElseThrow(), journal.committed().rows() + pump.rows());
         writer.complete();
+        pump.sorting().arrive(writer);
         enterCommit();
         journal.arrive(writer, table.target().orElseThrow().footprint(), tally());
         return new Outcome.Completed(pump.rows());
     }
 
     private Tally tally() {
-        return journal.tally(pump.rows(), 0, table.elapsed());
+        return journal.tally(pump.rows(), pump.sorting().setAside(), table.elapsed());
     }
 
     /** A target remembers what earlier attempts left in it, so it is kept for as long as the source table is the same. */

@@ -47,7 +47,7 @@ public final class Verification {
     public Verification(Job job, List<TablePattern> only, JobListener listener, Clock clock) {
         this.job = job;
         this.coverage = new Coverage(only);
-        this.warnings = new RedactingListener(listener, job.secrets());
+        this.warnings = new RedactingListener(listener, job);
         this.clock = clock;
     }
 

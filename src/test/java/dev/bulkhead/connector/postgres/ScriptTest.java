@@ -21,7 +21,7 @@ class ScriptTest extends PostgresCase {
         try (Connection session = Sessions.connect(
                 new Address(sink.url(), sink.user(), null, Map.of()), Map.of("preferQueryMode", "simple"))) {
             session.setAutoCommit(false);
-            script.run(session, warnings::add);
+            script.run(session, warnings::add, reason -> reason);
             session.commit();
         }
         assertThat(warnings).singleElement().asString().startsWith("Left out: index novel (syntax error");

@@ -1,0 +1,51 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.engine.RedactingListener;
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.letters.Letterbox;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.job.TablePattern;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.routing.LetterTable;
+import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StateStore;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Predicate;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code dead-letters discard}: gives rows up that were set aside. */
+final class LettersDiscardCommand implements Command {
+
+    @Override
+    public CommandSpec spec() {
+        return Syntax.onJob("discard", "Removes letters for good, without writing their rows.", "The job file.")
+                .addPositional(Syntax.argument(1, "TABLE", "Only the letters of these tables: names or globs.")
+                        .index("1..*")
+                        .arity("0..*")
+                        .type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .required(false)
+                        .build());
+    }
+
+    @Override
+    public int run(Call call) throws IOException {
+        Job job = call.job();
+        List<TablePattern> patterns = call.patterns(call.arguments().matchedPositionalValue(1, List.of()));
+        // The source's default schema is not known here, so a name without a schema stands for any.
+        Predicate<TablePath> chosen = table ->
+                patterns.isEmpty() || patterns.stream().anyMatch(pattern -> pattern.matches(table, table.schema()));
+        JobListener warnings = new RedactingListener(call.log(), job);
+        try (StateFolder state = StateFolder.hold(job.stateDir())) {
+            StateStore store = state.store(job.store());
+            int discarded = Letterbox.discard(job, store, chosen, warnings);
+            LetterTable.update(job, store, warnings);
+            return call.print(Words.count(discarded, "dead letter") + " discarded");
+        } catch (Fault.Shared failure) {
+            call.log().error(String.valueOf(failure.getMessage()));
+            return ExitCode.FAILED;
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package dev.bulkhead.cli;
+
+import dev.bulkhead.engine.RedactingListener;
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.letters.Fate;
+import dev.bulkhead.engine.letters.Replay;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.model.DeadLetter;
+import dev.bulkhead.plugin.FailPoints;
+import dev.bulkhead.routing.LetterTable;
+import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.state.StateStore;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code dead-letters replay}: tries the rows that were set aside again. */
+final class LettersReplayCommand implements Command {
+
+    @Override
+    public CommandSpec spec() {
+        return Syntax.onJob(
+                "replay", "Tries the rows again. It never overwrites a newer version of one.", "The job file.");
+    }
+
+    @Override
+    public int run(Call call) throws IOException {
+        Job job = call.job();
+        Log log = call.log();
+        Tally tally = new Tally(log);
+        call.cancellation().defer();
+        try (StateFolder state = StateFolder.hold(job.stateDir())) {
+            StateStore store = state.store(job.store());
+            JobListener warnings = new RedactingListener(log, job);
+            Replay replay = new Replay(job, store, warnings, tally, FailPoints.NONE);
+            call.cancellation().onRequest(replay::stop);
+            int untried = replay.run();
+            LetterTable.update(job, store, warnings);
+            tally.report(untried);
+            return untried > 0 ? ExitCode.FAILED : tally.of(Fate.LEFT) > 0 ? ExitCode.TABLES_FAILED : ExitCode.OK;
+        } catch (Fault.Shared failure) {
+            log.error(failure.getMessage() + " The letters that were not replayed stay.");
+            return ExitCode.FAILED;
+        }
+    }
+
+    /** Tells of each letter whose row was not written, and counts them all. */
+    private static final class Tally implements Replay.Listener {
+
+        private final Log log;
+        private final Map<Fate, Integer> counts = new EnumMap<>(Fate.class);
+        private final Map<String, Integer> obstacles = new LinkedHashMap<>();
+
+        Tally(Log log) {
+            this.log = log;
+        }
+
+        @Override
+        public void decided(DeadLetter letter, Fate fate, String obstacle) {
+            counts.merge(fate, 1, Integer::sum);
+            String head = letter.table() + ": ";
+            String message = letter.reason().message();
+            if (!obstacle.isEmpty()) {
+                obstacles.merge(head + obstacle, 1, Integer::sum);
+            } else if (fate == Fate.LEFT) {
+                log.note(head + "still refused: " + message);
+            } else if (fate == Fate.SUPERSEDED) {
+                log.note(head + "dropped, since the target has a newer version: " + message);
+            } else if (fate == Fate.GONE) {
+                log.note(head + "dropped, since the source no longer has a row with its key: " + message);
+            }
+        }
+
+        int of(Fate fate) {
+            return counts.getOrDefault(fate, 0);
+        }
+
+        void report(int untried) {
+            obstacles.forEach((obstacle, letters) ->
+                    log.note(obstacle + " (" + Words.count(letters, "letter") + " not replayed)"));
+            if (untried > 0) {
+                log.note("Stopped, with " + Words.count(untried, "letter") + " not tried");
+            } else if (of(Fate.LEFT) > 0) {
+                log.note("Mend the rest and replay again, or give them up with: bulkhead dead-letters discard JOB");
+            }
+            log.note(Words.count(of(Fate.WRITTEN), "row") + " written, "
+                    + Words.count(of(Fate.SUPERSEDED) + of(Fate.GONE), "letter") + " out of date, "
+                    + Words.number(of(Fate.LEFT) + untried) + " left");
+        }
+    }
+}

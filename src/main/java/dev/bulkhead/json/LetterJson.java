@@ -1,0 +1,141 @@
+package dev.bulkhead.json;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.bulkhead.model.DeadLetter;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.RowValues;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A dead letter as users see it, and as it is stored. */
+public final class LetterJson {
+
+    private static final int FORMAT = 1;
+
+    private LetterJson() {}
+
+    /** The fields that users see. Values are text, so that no reader rounds a number. */
+    public static void writeFields(DeadLetter letter, Optional<RowValues> row, JsonGenerator json) throws IOException {
+        json.writeStringField("id", letter.id());
+        json.writeStringField("table_path", letter.table().toString());
+        json.writeStringField("plugin_type", letter.reason().pluginType());
+        writeReason(letter, json);
+        json.writeFieldName("original_data");
+        if (row.isEmpty()) {
+            json.writeNull();
+        } else {
+            json.writeStartObject();
+            writeValues(letter, row.get(), json);
+            json.writeEndObject();
+        }
+        writeTexts(
+                "inexact_columns",
+                row.map(values -> inexactColumns(letter, values)).orElse(List.of()),
+                json);
+    }
+
+    /** The fields of {@code original_data}. */
+    public static void writeValues(DeadLetter letter, RowValues row, JsonGenerator json) throws IOException {
+        for (int at = 0; at < letter.columns().size(); at++) {
+            json.writeStringField(letter.columns().get(at), row.values().get(at));
+        }
+    }
+
+    public static List<String> inexactColumns(DeadLetter letter, RowValues row) {
+        return row.inexact().stream().sorted().map(letter.columns()::get).toList();
+    }
+
+    public static String store(DeadLetter letter) {
+        return Json.ascii(json -> {
+            json.writeNumberField("format", FORMAT);
+            Json.writePath(letter.table(), json);
+            writeReason(letter, json);
+            writeTexts("columns", letter.columns(), json);
+            writeTexts("key", letter.key(), json);
+            json.writeStringField("identity", letter.identity());
+            json.writeStringField("replaces", letter.replaces().orElse(null));
+            json.writeBooleanField("rivalled", letter.rivalled());
+        });
+    }
+
+    public static DeadLetter readLetter(long number, String stored) throws IOException {
+        Json.Tree json = Json.read(stored);
+        if (json.get("format").number() > FORMAT) {
+            throw new IOException(
+                    "A dead letter has format " + json.get("format").text() + ", and this Bulkhead knows only " + FORMAT
+                            + ". Use the newer Bulkhead that wrote it");
+        }
+        return new DeadLetter(
+                json.path(),
+                number,
+                Instant.parse(json.get("time").text()),
+                new DeadLetter.Reason(
+                        Phase.valueOf(json.get("stage").text().toUpperCase(Locale.ROOT)),
+                        json.get("plugin_name").text(),
+                        json.get("exception_class").text(),
+                        json.get("message").text(),
+                        json.find("sql_state").map(Json.Tree::text).orElse(null)),
+                readTexts(json.get("columns")),
+                readTexts(json.get("key")),
+                json.get("identity").text(),
+                json.find("replaces").map(Json.Tree::text),
+                Boolean.parseBoolean(json.get("rivalled").text()));
+    }
+
+    public static String store(RowValues row) {
+        return Json.ascii(json -> {
+            json.writeArrayFieldStart("values");
+            for (int at = 0; at < row.values().size(); at++) {
+                json.writeStartObject();
+                json.writeStringField(
+                        row.inexact().contains(at) ? "like" : "is", row.values().get(at));
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+        });
+    }
+
+    public static RowValues readRow(String stored) throws IOException {
+        List<@Nullable String> values = new ArrayList<>();
+        Set<Integer> inexact = new TreeSet<>();
+        for (Json.Tree value : Json.read(stored).get("values").items()) {
+            if (value.find("like").isPresent()) {
+                inexact.add(values.size());
+            }
+            values.add(value.find("is")
+                    .or(() -> value.find("like"))
+                    .map(Json.Tree::text)
+                    .orElse(null));
+        }
+        return new RowValues(values, inexact);
+    }
+
+    private static void writeReason(DeadLetter letter, JsonGenerator json) throws IOException {
+        DeadLetter.Reason reason = letter.reason();
+        json.writeStringField("stage", reason.stage().label());
+        json.writeStringField("plugin_name", reason.pluginName());
+        json.writeStringField("message", reason.message());
+        json.writeStringField("exception_class", reason.exceptionClass());
+        json.writeStringField("sql_state", reason.sqlState());
+        json.writeStringField("time", letter.time().toString());
+    }
+
+    private static void writeTexts(String field, List<String> texts, JsonGenerator json) throws IOException {
+        json.writeArrayFieldStart(field);
+        for (String text : texts) {
+            json.writeString(text);
+        }
+        json.writeEndArray();
+    }
+
+    private static List<String> readTexts(Json.Tree array) {
+        return array.items().stream().map(Json.Tree::text).toList();
+    }
+}
