@@ -67,9 +67,9 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
                             .get(0));
             if (present != own.getAsLong() && present > 0) {
                 throw Refusal.ofTable(
-                        "its settings have changed since this run wrote to " + destination.target()
-                                + ", which holds other rows too, so this run's cannot be taken back",
-                        "Set sink.data_save_mode: DROP_DATA to replace all rows, or start anew with run --fresh");
+                        "the rows that an unfinished run wrote to " + destination.target()
+                                + " have to be replaced, but it holds others too",
+                        "Empty the target, or set sink.data_save_mode: DROP_DATA to replace all its rows");
             }
         }
     }

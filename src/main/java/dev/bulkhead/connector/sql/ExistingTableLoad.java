@@ -136,8 +136,8 @@ final class ExistingTableLoad implements Load {
 
     @Override
     public Footprint footprint() {
-        Footprint.Sort mixed = key.isEmpty() ? Footprint.Sort.APPENDED : Footprint.Sort.UPSERTED;
-        return new Footprint(exclusive ? Footprint.Sort.FILLED : mixed, staging != null);
+        return new Footprint(
+                exclusive ? Footprint.Sort.FILLED : Footprint.Sort.JOINED, staging != null, !key.isEmpty());
     }
 
     @Override

@@ -160,7 +160,7 @@ final class NewTableLoad implements Load {
 
     @Override
     public Footprint footprint() {
-        return new Footprint(Footprint.Sort.CREATED, true);
+        return new Footprint(Footprint.Sort.CREATED, true, !plan().key().isEmpty());
     }
 
     @Override

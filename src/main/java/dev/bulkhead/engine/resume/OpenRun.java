@@ -15,7 +15,6 @@ import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.plugin.Edit;
-import dev.bulkhead.plugin.Footprint;
 import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Note;
 import dev.bulkhead.plugin.Sink;
@@ -24,7 +23,9 @@ import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.Warnings;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -36,6 +37,7 @@ public final class OpenRun {
     private final Records records;
     private final Opening opening;
     private final Optional<Tenure> tenure;
+    private final Map<TableNotes, Written> givenUp = new HashMap<>();
 
     /** Without a tenure, it changes nothing. */
     OpenRun(Job job, Journal journal, Records records, Opening opening, Optional<Tenure> tenure) {
@@ -44,6 +46,12 @@ public final class OpenRun {
         this.records = records;
         this.opening = opening;
         this.tenure = tenure;
+        records.run()
+                .filter(last -> !last.finished() && opening.anew() && !opening.foreign())
+                .ifPresent(last -> records.all()
+                        .forEach(notes -> notes.visible()
+                                .filter(rows -> rows.stamp().run().equals(last.id()))
+                                .ifPresent(rows -> givenUp.put(notes, rows))));
     }
 
     public RunKind kind() {
@@ -100,11 +108,12 @@ public final class OpenRun {
     }
 
     private Edit owingLinks(TableNotes notes) {
-        boolean owed = records.run().filter(last -> !last.finished()).isPresent()
-                && notes.done()
-                        .filter(done -> done.stamp().footprint().sort() == Footprint.Sort.CREATED)
-                        .isPresent();
-        return owed ? notes.flagging(TableNotes.UNLINKED) : Edit.NONE;
+        return records.run().filter(last -> !last.finished()).isPresent() ? notes.owingLinks() : Edit.NONE;
+    }
+
+    /** What an unfinished run, which this one does not go on with, had put into the table's target. */
+    Optional<Written> givenUp(TableNotes notes) {
+        return Optional.ofNullable(givenUp.get(notes));
     }
 
     void open(Edit forgotten, Sink sink, Set<TablePath> spared) throws Exception {

@@ -113,6 +113,7 @@ public final class Resumption implements Draft.Reviser {
                 edits.add(run.clear(notes));
                 edits.add(journal.review(run.kind() == RunKind.RETRY));
                 edits.add(portion.review());
+                run.givenUp(notes).map(journal::inherit).ifPresent(edits::add);
                 journals.put(table.path(), journal);
                 taken.add(new Draft.Entry(table.selection(), journal.destination(), table.incremental()));
             }

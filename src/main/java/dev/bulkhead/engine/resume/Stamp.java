@@ -26,6 +26,7 @@ public record Stamp(String run, Recipe recipe, Footprint footprint) {
         Json.writeTexts("recipe", List.of(recipe.target(), recipe.rows(), recipe.form()), json);
         json.writeStringField("footprint", footprint.sort().name());
         json.writeBooleanField("staged", footprint.staged());
+        json.writeBooleanField("keyed", footprint.keyed());
     }
 
     static Stamp read(Json.Tree json) {
@@ -35,6 +36,7 @@ public record Stamp(String run, Recipe recipe, Footprint footprint) {
                 new Recipe(recipe.get(0), recipe.get(1), recipe.get(2)),
                 new Footprint(
                         Footprint.Sort.valueOf(json.get("footprint").text()),
-                        json.get("staged").isTrue()));
+                        json.get("staged").isTrue(),
+                        json.get("keyed").isTrue()));
     }
 }

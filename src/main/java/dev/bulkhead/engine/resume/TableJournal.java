@@ -54,12 +54,25 @@ public final class TableJournal {
         Optional<Written> outdated =
                 notes.done().filter(done -> !keepsDone && !done.stamp().fits(recipe, wanted));
         if (outdated.isPresent()) {
-            return notes.apply(notes.without(List.of(TableNotes.DONE)).and(notes.tracing(outdated.get())));
+            return notes.apply(notes.without(List.of(TableNotes.DONE))
+                    .and(notes.tracing(outdated.get()))
+                    .and(notes.owingLinks()));
         }
         boolean stale = notes.division()
                 .filter(division -> !division.stamp().fits(recipe, wanted))
                 .isPresent();
         return stale ? notes.apply(notes.forgetting()) : Edit.NONE;
+    }
+
+    /** Makes the rows of a run that was given up this run's, where they would otherwise keep the table out. */
+    Edit inherit(Written rows) {
+        Footprint footprint = rows.stamp().footprint();
+        Optional<DataSaveMode> mode = table.destination().dataSaveMode();
+        boolean inTheWay = mode.map(DataSaveMode.ERROR_WHEN_DATA_EXISTS::equals).orElse(!footprint.keyed());
+        return inTheWay && footprint.isExclusive() && !portion.continuesEarlierRuns()
+                ? notes.apply(notes.tracing(new Written(
+                        new Stamp(run, rows.stamp().recipe(), footprint), rows.tally(), !footprint.keyed())))
+                : Edit.NONE;
     }
 
     /** The job's destination, changed to allow for the rows that this run has already put there. */
@@ -68,28 +81,34 @@ public final class TableJournal {
         boolean unlinked = notes.has(TableNotes.UNLINKED);
         Optional<Written> trace =
                 notes.trace().filter(rows -> !wanted.merged() && rows.stamp().sharesTarget(recipe));
-        boolean goesOn = trace.isEmpty()
-                || (!trace.get().complete() && trace.get().stamp().fits(recipe, wanted));
-        Footprint.Sort sort = goesOn
-                ? Footprint.Sort.UPSERTED
-                : trace.get().stamp().footprint().sort();
-        if (sort == Footprint.Sort.UPSERTED || (wanted.replacesRows() && sort != Footprint.Sort.CREATED)) {
-            boolean admitted = portion.continuesEarlierRuns()
-                    || (goesOn && trace.isPresent())
-                    || notes.division()
-                            .filter(division -> !division.stamp().footprint().staged())
-                            .isPresent();
-            return wanted.after(new Past(admitted, OptionalLong.empty(), unlinked));
+        Optional<Written> outdated =
+                trace.filter(rows -> rows.complete() || !rows.stamp().fits(recipe, wanted));
+        boolean admitted = portion.continuesEarlierRuns()
+                || (trace.isPresent() && outdated.isEmpty())
+                || notes.division()
+                        .filter(division -> !division.stamp().footprint().staged())
+                        .isPresent();
+        return outdated.flatMap(rows -> takingBack(rows, unlinked))
+                .orElseGet(() -> wanted.after(new Past(admitted, OptionalLong.empty(), unlinked)));
+    }
+
+    /** Nothing where the job's own save mode deals with those rows, or they were upserted among others. */
+    private Optional<Destination> takingBack(Written rows, boolean unlinked) {
+        Destination wanted = table.destination();
+        Footprint footprint = rows.stamp().footprint();
+        boolean recreates =
+                footprint.sort() == Footprint.Sort.CREATED && !rows.stamp().fits(recipe, wanted);
+        if (!recreates && (wanted.replacesRows() || (!footprint.isExclusive() && footprint.keyed()))) {
+            return Optional.empty();
         }
-        // Appended rows cannot be told from older ones, so they can be replaced only once the user has emptied the
-        // target.
-        long own = sort == Footprint.Sort.APPENDED
-                ? 0
-                : trace.orElseThrow().tally().rows();
-        return wanted.withModes(
-                        sort == Footprint.Sort.CREATED ? SchemaSaveMode.RECREATE_SCHEMA : wanted.schemaSaveMode(),
+        // Rows that joined older ones can be replaced only once the user has emptied the target.
+        OptionalLong own = wanted.replacesRows()
+                ? OptionalLong.empty()
+                : OptionalLong.of(footprint.isExclusive() ? rows.tally().rows() : 0);
+        return Optional.of(wanted.withModes(
+                        recreates ? SchemaSaveMode.RECREATE_SCHEMA : wanted.schemaSaveMode(),
                         Optional.of(DataSaveMode.DROP_DATA))
-                .after(new Past(false, wanted.replacesRows() ? OptionalLong.empty() : OptionalLong.of(own), unlinked));
+                .after(new Past(false, own, unlinked)));
     }
 
     public Portion portion() {

@@ -5,6 +5,7 @@ import dev.bulkhead.json.Json;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Footprint;
 import dev.bulkhead.plugin.Note;
 import java.util.HashMap;
 import java.util.List;
@@ -109,12 +110,28 @@ final class TableNotes {
 
     /** Forgets the unfinished copy, but for the rows of it that stay in the target. */
     Edit forgetting() {
-        Edit edit = without(List.of(DIVISION, CHUNK));
+        return without(List.of(DIVISION, CHUNK))
+                .and(partial().map(this::tracing).orElse(Edit.NONE));
+    }
+
+    /** The rows of the run that readers of the target see. */
+    Optional<Written> visible() {
+        return done().or(this::partial).or(this::trace);
+    }
+
+    private Optional<Written> partial() {
         return division()
                 .map(Division::stamp)
                 .filter(stamp -> !stamp.footprint().staged() && has(CHUNK))
-                .map(stamp -> edit.and(tracing(new Written(stamp, committed(), false))))
-                .orElse(edit);
+                .map(stamp -> new Written(stamp, committed(), false));
+    }
+
+    /** Keeps in mind that the run created it, beyond the note that it is done. */
+    Edit owingLinks() {
+        return done().filter(done -> done.stamp().footprint().sort() == Footprint.Sort.CREATED)
+                        .isPresent()
+                ? flagging(UNLINKED)
+                : Edit.NONE;
     }
 
     Edit tracing(Written rows) {

@@ -154,7 +154,7 @@ class ResumeTest extends ResumeCase {
         Map<String, TableFailure> failures =
                 job.set("source.tables", "[b, {name: a, where: 'id > 7'}]").failures();
 
-        assertThat(failures.get("a").message()).contains("holds other rows too");
+        assertThat(failures.get("a").message()).contains("holds others too");
         assertThat(sink.value("SELECT count(*) FROM a")).isEqualTo("10");
     }
 
@@ -173,9 +173,10 @@ class ResumeTest extends ResumeCase {
 
     @ParameterizedTest
     @CsvSource({"FRESH, 12h", "RUN, 0s"})
-    void aRunThatIsGivenUpStartsAnewAndStillAddsTheForeignKeys(Request.Mode mode, String within) {
+    void aRunThatIsGivenUpIsNeitherInTheNextOnesWayNorCostsItsForeignKeys(Request.Mode mode, String within) {
         fill(source, 5, "a", "b", "c");
         source.execute("ALTER TABLE a ADD FOREIGN KEY (n) REFERENCES b");
+        dropKey("a");
         crashAfterTables(2);
         source.execute("UPDATE a SET note = 'later'");
 
