@@ -20,7 +20,7 @@ public interface Mender extends AutoCloseable {
     /** Adds rows that have the paired columns. */
     void insert(Batch rows) throws Exception;
 
-    /** Returns once the work is durable. */
+    /** Returns once the work is durable. Throws a {@link dev.bulkhead.model.Refusal} if it cannot tell whether it is. */
     void commit() throws Exception;
 
     /** Whether {@link #close} can undo the steps. */

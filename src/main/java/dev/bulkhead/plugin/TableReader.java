@@ -40,7 +40,7 @@ public interface TableReader extends AutoCloseable {
     Optional<String> highest(String column, Chunk chunk) throws Exception;
 
     /** Empty if its server cannot compute any. */
-    default Optional<Checksums> checksums() {
+    default Optional<Checksums> checksums() throws Exception {
         return Optional.empty();
     }
 

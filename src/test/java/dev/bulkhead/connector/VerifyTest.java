@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.engine.verify.Difference;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -14,6 +16,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 class VerifyTest {
 
     private static final String ITEMS = "CREATE TABLE items (id INTEGER PRIMARY KEY, a VARCHAR(9), b VARCHAR(9));";
+
+    static Stream<Arguments> eachWithItselfAndTheNext() {
+        Product[] all = Product.values();
+        return IntStream.range(0, 2 * all.length)
+                .mapToObj(at -> Arguments.of(all[at / 2], all[(at / 2 + at % 2) % all.length]));
+    }
 
     private static String moment(Product product) {
         return product == Product.MYSQL ? "DATETIME(6)" : "TIMESTAMP(6)";
@@ -64,7 +72,7 @@ class VerifyTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.bulkhead.connector.Product#pairings")
+    @MethodSource("eachWithItselfAndTheNext")
     void aTableWithoutAKeyIsAMultiset(Product from, Product to) {
         String table = "CREATE TABLE t (a VARCHAR(9), n INTEGER);";
         Site source = from.site()
@@ -187,7 +195,7 @@ class VerifyTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dev.bulkhead.connector.Product#pairings")
+    @MethodSource("eachWithItselfAndTheNext")
     void aValueInAWiderOrOtherTypeIsTheSameValue(Product from, Product to) {
         Site source = from.site().run("""
                 CREATE TABLE t (id INTEGER PRIMARY KEY, price DECIMAL(5,2), n SMALLINT, code CHAR(4), born DATE, digits VARCHAR(9), ok BOOLEAN);

@@ -70,10 +70,11 @@ final class PgReader implements TableReader {
     }
 
     @Override
-    public Optional<Checksums> checksums() {
+    public Optional<Checksums> checksums() throws SQLException {
+        String encoding = lease.connection().unwrap(PGConnection.class).getParameterStatus("server_encoding");
         return Optional.of(new SqlChecksums(
                 lease.connection(),
-                new PgRowHash(scan.description()),
+                new PgRowHash("UTF8".equals(encoding)),
                 range -> Scan.source(scan.selection(), scan.relation(), range)));
     }
 

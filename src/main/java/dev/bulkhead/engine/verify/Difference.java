@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,5 +43,16 @@ public record Difference(Sort sort, List<Value> key, List<String> columns, long 
     /** The key as a person reads it. */
     public String keyText() {
         return key.stream().map(Value::toString).collect(joining(", "));
+    }
+
+    Difference censored(UnaryOperator<String> censor) {
+        return new Difference(
+                sort,
+                key.stream()
+                        .map(value ->
+                                new Value(value.column(), value.text() == null ? null : censor.apply(value.text())))
+                        .toList(),
+                columns,
+                rows);
     }
 }

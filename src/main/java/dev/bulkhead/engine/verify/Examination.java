@@ -94,8 +94,7 @@ final class Examination implements Suspects.Examiner {
 
     private Optional<Fixes> fixable(Tally tally) {
         if (tally.misfit) {
-            findings.note("The target cannot hold some of the source's rows, so a repair leaves them out: "
-                    + suspects.firstMisfit().orElseThrow() + ".");
+            findings.noteMisfit(suspects.firstMisfit());
         }
         return fixes.filter(plan -> !tally.misfit);
     }

@@ -6,8 +6,11 @@ import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What a comparison has found: all differences by number, and the first few of each sort by name. */
 public final class Findings {
@@ -23,6 +26,7 @@ public final class Findings {
     private final Map<Difference.Sort, Long> counts = new EnumMap<>(Difference.Sort.class);
     private final Map<Difference.Sort, List<Difference>> named = new EnumMap<>(Difference.Sort.class);
     private final Set<String> notes = new LinkedHashSet<>();
+    private Optional<String> misfit = Optional.empty();
     private long rows;
     private long unclaimed;
 
@@ -52,7 +56,14 @@ public final class Findings {
 
     /** Why some differences cannot be repaired, or may be none. */
     public List<String> notes() {
-        return List.copyOf(notes);
+        return Stream.concat(
+                        notes.stream(),
+                        misfit
+                                .map(reason ->
+                                        "The target cannot hold some of the source's rows, so a repair leaves them out: "
+                                                + reason + ".")
+                                .stream())
+                .toList();
     }
 
     void add(Difference.Sort sort, long count, Supplier<Difference> difference) {
@@ -74,10 +85,15 @@ public final class Findings {
         }
     }
 
+    void noteMisfit(Optional<String> reason) {
+        misfit = misfit.or(() -> reason);
+    }
+
     void addAll(Findings other) {
         other.counts.forEach((sort, count) -> counts.merge(sort, count, Long::sum));
         other.named().forEach(difference -> name(difference.sort(), () -> difference));
         other.notes.forEach(this::note);
+        noteMisfit(other.misfit);
         rows += other.rows;
         unclaimed += other.unclaimed;
     }
@@ -87,5 +103,14 @@ public final class Findings {
         if (ofSort.size() < NAMED) {
             ofSort.add(difference.get());
         }
+    }
+
+    /** The same, with every text that may hold a row's value reworded. */
+    Findings censored(UnaryOperator<String> censor) {
+        Findings censored = new Findings();
+        censored.addAll(this);
+        censored.named.values().forEach(ofSort -> ofSort.replaceAll(difference -> difference.censored(censor)));
+        censored.misfit = misfit.map(censor);
+        return censored;
     }
 }

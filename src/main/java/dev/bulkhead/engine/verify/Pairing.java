@@ -48,8 +48,8 @@ record Pairing(
                                     .toList()),
                     counterpart.pairs().stream().map(Counterpart.Pair::fit).toList(),
                     Phase.RUNTIME_READ);
-            Optional<Checksums> shared = from.checksums()
-                    .filter(own -> to.checksums().map(Checksums::product).equals(Optional.of(own.product())));
+            Optional<String> product = to.checksums().map(Checksums::product);
+            Optional<Checksums> shared = from.checksums().filter(own -> product.equals(Optional.of(own.product())));
             return new Pairing(
                     table, schema, to.schema(), feed, shape(counterpart, to.schema(), shared), shared.isPresent());
         });

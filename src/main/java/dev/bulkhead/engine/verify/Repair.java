@@ -98,7 +98,12 @@ final class Repair {
         }
         send(Fixes.Sort.RESTORE, Fixes.Part.SOURCE_AND_OWN, mender::restore);
         send(Fixes.Sort.INSERT, Fixes.Part.SOURCE, mender::insert);
-        mender.commit();
+        try {
+            mender.commit();
+        } catch (Refusal unknownOutcome) {
+            partial = true;
+            throw unknownOutcome;
+        }
         return true;
     }
 

@@ -4,6 +4,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * How one target compares with its source.
@@ -36,5 +37,10 @@ public record TableVerdict(
             return Result.DIFFERENT;
         }
         return repaired.isPresent() ? Result.REPAIRED : Result.EQUAL;
+    }
+
+    TableVerdict censored(UnaryOperator<String> censor) {
+        return new TableVerdict(
+                tables, found.censored(censor), repaired.map(before -> before.censored(censor)), failure);
     }
 }

@@ -2,6 +2,7 @@ package dev.bulkhead.engine.verify;
 
 import dev.bulkhead.engine.RedactingListener;
 import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.fault.Discretion;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.plan.Plan;
@@ -91,7 +92,14 @@ public final class Verification {
             Thread.currentThread().interrupt();
             error = "Interrupted.";
         }
-        return new Verdict(job.name(), results.verdicts(), error, Duration.between(began, clock.instant()));
+        List<TableVerdict> tables = results.verdicts().stream()
+                .map(table -> table.censored(this::censor))
+                .toList();
+        return new Verdict(job.name(), tables, error, Duration.between(began, clock.instant()));
+    }
+
+    private String censor(String value) {
+        return job.deadLetters().includeData() ? job.secrets().redact(value) : Discretion.WITHHELD;
     }
 
     private Plan plan(boolean repairs) {

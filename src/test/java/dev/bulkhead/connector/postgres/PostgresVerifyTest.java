@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,18 +10,23 @@ import dev.bulkhead.engine.verify.Findings;
 import dev.bulkhead.engine.verify.TableVerdict;
 import dev.bulkhead.engine.verify.Verdict;
 import dev.bulkhead.engine.verify.Verification;
+import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Verifying between two PostgreSQL databases, and what is the same for all pairs. */
 class PostgresVerifyTest extends PostgresCase {
+
+    /** A table that fails as soon as any of its rows is fetched. */
+    private static final String UNCOPYABLE = "[{name: t, where: \"1 / (current_query() !~ '^COPY')::int = 1\"}]";
 
     private static Verified compare(TestJob job, String... tables) {
         return Verified.of(job.verification(tables).compare());
@@ -94,7 +100,7 @@ class PostgresVerifyTest extends PostgresCase {
     void equalRowsDoNotLeaveTheirServers() {
         fill(source, 3, "t");
         fill(sink, 3, "t");
-        TestJob job = job().set("source.tables", "[{name: t, where: \"1 / (current_query() !~ '^COPY')::int = 1\"}]");
+        TestJob job = job().set("source.tables", UNCOPYABLE);
         compare(job).isEqual();
 
         sink.execute("UPDATE t SET n = 0");
@@ -268,5 +274,66 @@ class PostgresVerifyTest extends PostgresCase {
 
         assertThat(running.join().error()).startsWith("Stopped");
         await().until(() -> source.value(sleepers).equals("0"));
+    }
+
+    @Test
+    void valuesThatChangeRowsOrColumnsShow() {
+        String columns = "id int PRIMARY KEY, a int, b int, c date, d date, e bytea, f money";
+        source.execute(
+                "CREATE TABLE rows (" + columns
+                        + "); INSERT INTO rows VALUES (1, 1, 2, '2024-01-01', NULL, '', 1), (2, 3, 4, NULL, NULL, NULL, 2);"
+                        + "CREATE TABLE numbers AS TABLE rows; CREATE TABLE dates AS TABLE rows; CREATE TABLE bytes AS TABLE rows; CREATE TABLE same AS TABLE rows");
+        job().succeed();
+        sink.execute(
+                "UPDATE rows SET a = 4 - a; UPDATE numbers SET a = b, b = a; UPDATE dates SET c = d, d = c; UPDATE bytes SET e = NULL");
+
+        assertThat(compare(job()).verdict().tables())
+                .filteredOn(table -> table.result() != TableVerdict.Result.DIFFERENT)
+                .singleElement()
+                .satisfies(table -> assertThat(table.tables().get(0).table()).isEqualTo("same"))
+                .satisfies(table -> assertThat(table.result()).isEqualTo(TableVerdict.Result.EQUAL));
+    }
+
+    @Test
+    void serversWithDifferentEncodingsAgreeOnTheSameLetters() {
+        String name = sink.name() + "_latin";
+        sink.execute("CREATE DATABASE " + name + " ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+        TestDatabase latin = PostgresServer.shared().database(name);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, word text); INSERT INTO t VALUES (1, 'é'), (2, NULL)");
+        TestJob job = TestJob.between(source, latin);
+        job.succeed();
+        compare(TestJob.between(source, latin).set("source.tables", UNCOPYABLE)).isEqual();
+
+        latin.execute("UPDATE t SET word = 'Ã©' WHERE id = 1");
+
+        assertThat(compare(job).differences()).containsExactly("t different id=1 [word]");
+    }
+
+    @Test
+    void aTableMayHaveAsManyColumnsAsTheServerAllows() {
+        String table = IntStream.range(0, 1600)
+                .mapToObj(at -> "c" + at + " int2")
+                .collect(joining(", ", "CREATE TABLE t (", ");"));
+        source.execute(table + "INSERT INTO t (c1599) VALUES (1)");
+        sink.execute(table + "INSERT INTO t (c1598) VALUES (1)");
+
+        repair(job()).isEqual();
+
+        assertSameRows("t");
+    }
+
+    @Test
+    void secretsAndWithheldValuesAreNotShown() {
+        source.execute("CREATE TABLE t (password text, n numeric); INSERT INTO t VALUES ('tulip-4410', 1.5)");
+        sink.execute("CREATE TABLE t (password text, n int)");
+
+        assertThat(compare(job().text("source.password", "tulip-4410")).differences())
+                .containsExactly("t missing password='***', n=1.5");
+        Verified discreet =
+                compare(job().set("dead_letters.enabled", "true").set("dead_letters.include_data", "false"));
+        assertThat(discreet.differences().toString()
+                        + discreet.table("t").found().notes())
+                .contains("missing", "cannot hold")
+                .doesNotContain("tulip", "1.5");
     }
 }
