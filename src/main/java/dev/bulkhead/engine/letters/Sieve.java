@@ -59,7 +59,7 @@ public final class Sieve implements Bisection.Target {
         this.trials = trials;
         this.identity = identity;
         // Where rows are only appended, one that equals an earlier letter's is another row.
-        this.awaited = footprint.sort() == Footprint.Sort.APPENDED
+        this.awaited = !footprint.isExclusive() && !footprint.keyed()
                 ? Set.of()
                 : letters.earlier().byIdentity().keySet();
         this.bisection = new Bisection(this, trials.takeBatches() ? Integer.MAX_VALUE : 1);
