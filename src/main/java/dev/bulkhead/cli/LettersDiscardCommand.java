@@ -4,6 +4,7 @@ import dev.bulkhead.engine.RedactingListener;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.letters.Letterbox;
+import dev.bulkhead.engine.verify.Verdict;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.model.TablePath;
@@ -12,7 +13,9 @@ import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StateStore;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code dead-letters discard}: gives rows up that were set aside. */
@@ -37,15 +40,39 @@ final class LettersDiscardCommand implements Command {
         // The source's default schema is not known here, so a name without a schema stands for any.
         Predicate<TablePath> chosen = table ->
                 patterns.isEmpty() || patterns.stream().anyMatch(pattern -> pattern.matches(table, table.schema()));
-        JobListener warnings = new RedactingListener(call.log(), job);
         try (StateFolder state = StateFolder.hold(job.stateDir())) {
-            StateStore store = state.store(job.store());
-            int discarded = Letterbox.discard(job, store, chosen, warnings);
-            LetterTable.update(job, store, warnings);
-            return call.print(Words.count(discarded, "dead letter") + " discarded");
+            return call.print(Words.count(discard(job, state, chosen, call.log()), "dead letter") + " discarded");
         } catch (Fault.Shared failure) {
             call.log().error(String.valueOf(failure.getMessage()));
             return ExitCode.FAILED;
         }
+    }
+
+    /** A repair has written the rows that these letters held, and without a key a replay would write them again. */
+    static void afterRepair(Job job, StateFolder state, Verdict verdict, Log log) {
+        Set<TablePath> whole = verdict.tables().stream()
+                .filter(target ->
+                        target.repaired().isPresent() && target.failure().isEmpty())
+                .flatMap(target -> target.tables().stream())
+                .collect(Collectors.toSet());
+        try {
+            int discarded = whole.isEmpty() ? 0 : discard(job, state, whole::contains, log);
+            if (discarded > 0) {
+                log.warn("The repair supersedes " + Words.count(discarded, "dead letter") + ", now removed.");
+            }
+        } catch (Fault.Shared failure) {
+            log.warn(failure.getMessage()
+                    + " If the repaired tables have dead letters, discard them rather than replay them.");
+        }
+    }
+
+    private static int discard(Job job, StateFolder state, Predicate<TablePath> chosen, Log log) throws Fault.Shared {
+        JobListener warnings = new RedactingListener(log, job);
+        StateStore store = state.store(job.store());
+        int discarded = Letterbox.discard(job, store, chosen, warnings);
+        if (discarded > 0) {
+            LetterTable.update(job, store, warnings);
+        }
+        return discarded;
     }
 }

@@ -52,8 +52,11 @@ final class VerifyCommand implements Command {
         Verdict verdict;
         call.cancellation().defer();
         call.cancellation().onRequest(verification::cancel);
-        try (StateFolder unused = repairs ? StateFolder.hold(job.stateDir()) : null) {
+        try (StateFolder state = repairs ? StateFolder.hold(job.stateDir()) : null) {
             verdict = watched(verification, repairs, call);
+            if (state != null) {
+                LettersDiscardCommand.afterRepair(job, state, verdict, log);
+            }
         } catch (UnknownTablesException unknown) {
             throw call.mistake(TABLES + " " + unknown.getMessage());
         }

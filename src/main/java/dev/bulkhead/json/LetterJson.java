@@ -35,7 +35,7 @@ public final class LetterJson {
             writeValues(letter, row.get(), json);
             json.writeEndObject();
         }
-        writeTexts(
+        Json.writeTexts(
                 "inexact_columns",
                 row.map(values -> inexactColumns(letter, values)).orElse(List.of()),
                 json);
@@ -57,8 +57,8 @@ public final class LetterJson {
             json.writeNumberField("format", FORMAT);
             Json.writePath(letter.table(), json);
             writeReason(letter, json);
-            writeTexts("columns", letter.columns(), json);
-            writeTexts("key", letter.key(), json);
+            Json.writeTexts("columns", letter.columns(), json);
+            Json.writeTexts("key", letter.key(), json);
             json.writeStringField("identity", letter.identity());
             json.writeStringField("replaces", letter.replaces().orElse(null));
             json.writeBooleanField("rivalled", letter.rivalled());
@@ -82,11 +82,11 @@ public final class LetterJson {
                         json.get("exception_class").text(),
                         json.get("message").text(),
                         json.find("sql_state").map(Json.Tree::text).orElse(null)),
-                readTexts(json.get("columns")),
-                readTexts(json.get("key")),
+                readNames(json.get("columns")),
+                readNames(json.get("key")),
                 json.get("identity").text(),
                 json.find("replaces").map(Json.Tree::text),
-                Boolean.parseBoolean(json.get("rivalled").text()));
+                json.get("rivalled").isTrue());
     }
 
     public static String store(RowValues row) {
@@ -127,15 +127,8 @@ public final class LetterJson {
         json.writeStringField("time", letter.time().toString());
     }
 
-    private static void writeTexts(String field, List<String> texts, JsonGenerator json) throws IOException {
-        json.writeArrayFieldStart(field);
-        for (String text : texts) {
-            json.writeString(text);
-        }
-        json.writeEndArray();
-    }
-
-    private static List<String> readTexts(Json.Tree array) {
-        return array.items().stream().map(Json.Tree::text).toList();
+    /** A table's letters all have the same names, and may all be in memory at once. */
+    private static List<String> readNames(Json.Tree array) {
+        return array.texts().stream().map(String::intern).toList();
     }
 }

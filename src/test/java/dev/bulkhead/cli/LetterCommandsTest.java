@@ -30,7 +30,7 @@ class LetterCommandsTest {
         source.execute(
                 "CREATE TABLE T (ID int PRIMARY KEY, WORD varchar(20)); INSERT INTO T VALUES (1, 'a'), (2, 'x' || char(27) || '[2J'), (3, NULL); CREATE TABLE U AS TABLE T");
         sink.execute(
-                "CREATE TABLE T (ID int PRIMARY KEY CONSTRAINT PICKY CHECK (ID = 1), WORD varchar(20)); CREATE TABLE U (ID int CHECK (ID < 3), WORD varchar(20))");
+                "CREATE TABLE T (ID int PRIMARY KEY CONSTRAINT PICKY CHECK (ID = 1), WORD varchar(20)); CREATE TABLE U (ID int CONSTRAINT SMALL CHECK (ID < 3), WORD varchar(20))");
         state = folder.resolve("state");
         job = Files.writeString(folder.resolve("shop.yaml"), """
                 state.dir: '%s'
@@ -101,6 +101,21 @@ class LetterCommandsTest {
             Invocation.of("dead-letters", "replay", job).expect(2);
             assertThat(listed(job)).hasSize(3);
         }
+    }
+
+    @Test
+    void aRepairSupersedesTheLettersOfItsTables() throws IOException {
+        Invocation.of("run", job).expect(0);
+        sink.execute("ALTER TABLE U DROP CONSTRAINT SMALL");
+
+        assertThat(Invocation.of("verify", job, "--repair", "--tables", "U")
+                        .expect(0)
+                        .err())
+                .contains("supersedes 1 dead letter");
+
+        Invocation.of("dead-letters", "replay", job).expect(3);
+        assertThat(sink.rows("SELECT ID FROM U ORDER BY ID")).containsExactly("1", "2", "3");
+        assertThat(listed(job)).hasSize(2);
     }
 
     @Test

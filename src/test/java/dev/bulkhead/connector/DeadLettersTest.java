@@ -18,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What dead letters promise for every sink. */
 class DeadLettersTest {
@@ -289,16 +290,19 @@ class DeadLettersTest {
         assertThat(sink.all("t")).isEqualTo(source.all("t"));
     }
 
-    @Test
-    void sqliteGoesOnAfterARefusal(@TempDir Path folder) {
+    @ParameterizedTest
+    @ValueSource(strings = {"sqlite", "derby"})
+    void otherDriversGoOnAfterARefusal(String driver, @TempDir Path folder) {
         TestDatabase from = TestDatabase.h2();
-        TestDatabase to = TestDatabase.sqlite(folder.resolve("sink.db"));
+        TestDatabase to =
+                driver.equals("derby") ? TestDatabase.derby() : TestDatabase.sqlite(folder.resolve("sink.db"));
         from.execute("CREATE TABLE T (ID INT PRIMARY KEY); INSERT INTO T SELECT * FROM SYSTEM_RANGE(1, 9)");
-        to.execute("CREATE TABLE T (ID INT PRIMARY KEY CHECK (ID % 4 <> 0))");
+        to.execute("CREATE TABLE T (ID INT PRIMARY KEY CHECK (ID NOT IN (4, 8)))");
         TestLetters own = TestLetters.of(TestJob.between(from, to));
 
         assertThat(own.job().succeed().rowsWritten()).isEqualTo(7);
 
+        assertThat(own.replay()).containsExactly("LEFT", "LEFT");
         assertThat(own.ids()).containsExactly(4, 8);
     }
 }

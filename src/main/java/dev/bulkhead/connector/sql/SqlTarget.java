@@ -207,7 +207,7 @@ final class SqlTarget implements TargetTable {
                         .warn(
                                 source,
                                 "The rows arrived, but sequences or statistics were not updated: "
-                                        + failure.getMessage());
+                                        + shop.warnings().quote(String.valueOf(failure.getMessage())));
             }
         }
 

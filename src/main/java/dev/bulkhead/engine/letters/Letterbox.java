@@ -78,11 +78,13 @@ public final class Letterbox {
         return Side.sink(job).call(() -> {
             try (Sink sink = connect(job, warnings)) {
                 Journal journal = sink.journal(job.name(), List.of());
+                if (among(new JournalShelf(journal), chosen).isEmpty()
+                        && among(new StoreShelf(store, false), chosen).isEmpty()) {
+                    // A claim would end a run elsewhere for nothing.
+                    return 0;
+                }
                 Shelves shelves = claim(job, journal, store, FailPoints.NONE);
-                List<LetterNotes> doomed = StoredLetter.allOn(shelves.truth()).stream()
-                        .filter(stored -> chosen.test(stored.letter().table()))
-                        .map(StoredLetter::notes)
-                        .toList();
+                List<LetterNotes> doomed = among(shelves.truth(), chosen);
                 shelves.truth().write(LetterNotes.removal(doomed));
                 shelves.mirror(false);
                 return doomed.size();
@@ -98,6 +100,13 @@ public final class Letterbox {
         }
         new Tenure(job, failPoints).claim(journal);
         return Shelves.open(journal, store);
+    }
+
+    private static List<LetterNotes> among(Shelf shelf, Predicate<TablePath> chosen) throws Exception {
+        return StoredLetter.allOn(shelf).stream()
+                .filter(stored -> chosen.test(stored.letter().table()))
+                .map(StoredLetter::notes)
+                .toList();
     }
 
     private static boolean isClaimed(Journal journal) throws Exception {

@@ -24,9 +24,7 @@ record Mark(long next, boolean onePiece) {
             return NONE;
         }
         Json.Tree json = Json.read(body.get());
-        return new Mark(
-                json.get("next").number(),
-                Boolean.parseBoolean(json.get("one_piece").text()));
+        return new Mark(json.get("next").number(), json.get("one_piece").isTrue());
     }
 
     boolean covers(LetterNotes letter) {

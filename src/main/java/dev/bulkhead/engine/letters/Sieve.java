@@ -139,7 +139,7 @@ public final class Sieve implements Bisection.Target {
     private boolean mayBeHeld(DeadLetter.Reason reason) {
         String state = reason.sqlState();
         return trials.replaceRows()
-                || !identity.keyed()
+                || (!identity.keyed() && trials.areInPlace())
                 || (state == null
                         ? !reason.exceptionClass().equals(Refusal.class.getName())
                         : DUPLICATE.contains(state));

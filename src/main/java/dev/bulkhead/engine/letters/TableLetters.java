@@ -76,12 +76,19 @@ public final class TableLetters {
     }
 
     /** Removes the letters of a copy that will not be continued. Called when none of its units is under way. */
-    public synchronized void forget() throws Exception {
-        stray.addAll(standing);
-        standing.clear();
-        met.clear();
-        shelf.write(LetterNotes.removal(stray));
-        stray.clear();
+    public void forget() throws Exception {
+        List<LetterNotes> doomed;
+        synchronized (this) {
+            stray.addAll(standing);
+            standing.clear();
+            met.clear();
+            doomed = List.copyOf(stray);
+        }
+        // Outside the lock, which every checkpoint takes to count the letters.
+        shelf.write(LetterNotes.removal(doomed));
+        synchronized (this) {
+            doomed.forEach(stray::remove);
+        }
     }
 
     TablePath table() {

@@ -2,6 +2,7 @@ package dev.bulkhead.connector.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.RowValues;
 import dev.bulkhead.model.TableFailure;
@@ -9,6 +10,8 @@ import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
 import dev.bulkhead.testing.TestLetters;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -181,6 +184,29 @@ class PostgresLettersTest extends PostgresCase {
 
         assertThat(sink.rows("SELECT amount FROM t ORDER BY id")).containsExactly("1.2345", "2.0000", "0.0010");
         assertThat(sink.value("SELECT nextval('t_id_seq')")).isEqualTo("91");
+    }
+
+    @Test
+    void aChangeThatIsUnderWayDuringAReplayIsNotOverwritten() throws SQLException {
+        fill(source, 1, "t");
+        picky("n <> 1");
+        sink.execute("INSERT INTO t VALUES (1, 0, 'old')");
+        job.succeed();
+        source.execute("UPDATE t SET n = 2");
+
+        try (Connection application = sink.connect()) {
+            application.setAutoCommit(false);
+            Sql.execute(application, "UPDATE t SET note = 'app'");
+            assertThat(letters.replay())
+                    .singleElement()
+                    .asString()
+                    .startsWith("LEFT")
+                    .contains("lock");
+            application.commit();
+        }
+
+        assertThat(letters.replay()).containsExactly("SUPERSEDED");
+        assertThat(sink.rows("SELECT * FROM t")).containsExactly("1|0|app");
     }
 
     @Test
