@@ -21,7 +21,7 @@ public final class CommitCutter implements AutoCloseable {
     }
 
     private static final Pattern PROGRESS =
-            Pattern.compile("INSERT INTO \\S*_bulkhead_journal.*'(done|chunk|division)'", Pattern.DOTALL);
+            Pattern.compile("(EXECUTE bulkhead_note|INSERT INTO \\S*_bulkhead_journal).*'(done|chunk|division)'", Pattern.DOTALL);
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();

@@ -39,7 +39,16 @@ public interface JournalDialect {
     /** The clause that makes a query lock its rows against updates, but not against other such queries. */
     Optional<String> shareLock();
 
-    /** Nothing where one session cannot end another. */
+    /** How a parameter is written in the statement that {@link #keepPlanned} gets. */
+default String parameter(int number) { return "?"; }
+
+/** Has the session keep a plan for the statement that every commit runs, if that is worth it. */
+default void keepPlanned(Connection connection, String statement) throws SQLException {}
+
+/** How that statement is run from then on, with the same parameters. */
+default String planned(String statement) { return statement; }
+
+/** Nothing where one session cannot end another. */
     Optional<Crew> crew(String job);
 
     /** The sessions that write for one job, whichever process they belong to. */

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.sql;
 
+import java.util.function.IntFunction;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Edit;
@@ -49,7 +50,7 @@ record JournalRows(String table, String job) {
             return;
         }
         try (PreparedStatement insert = connection.prepareStatement(
-                "INSERT INTO " + table + " (job, kind, subject, seq, format_version, writer, body) VALUES (?, ?, ?, ?, "
+                insert() + " VALUES (?, ?, ?, ?, "
                         + FORMAT_VERSION + ", ?, ?)")) {
             for (Note note : edit.added()) {
                 insert.setString(1, job);
@@ -63,7 +64,13 @@ record JournalRows(String table, String job) {
         }
     }
 
-    /** Who wrote the note. {@code lock} follows the query. */
+    /** Adds a note only if another has this writer. The parameters, counted from 1, are its kind, subject, number and body. */
+String insertIf(Note.Key other, String writer, IntFunction<String> parameter) {
+return insert() + " SELECT job, " + parameter.apply(1) + ", " + parameter.apply(2) + ", " + parameter.apply(3) + ", " + FORMAT_VERSION + ", writer, " + parameter.apply(4) + " FROM " + table + where(other.span()) + " AND writer = " + word(writer); }
+
+private String insert() { return "INSERT INTO " + table + " (job, kind, subject, seq, format_version, writer, body)"; }
+
+/** Who wrote the note. {@code lock} follows the query. */
     Optional<String> writerOf(Connection connection, Note.Key key, String lock) throws SQLException {
         return Sql.strings(connection, "SELECT writer FROM " + table + where(key.span()) + " " + lock).stream()
                 .findFirst();
@@ -93,7 +100,7 @@ record JournalRows(String table, String job) {
 
     /** Keys are made of characters that no database's literals treat specially. */
     private static String word(String text) {
-        if (!text.chars().allMatch(letter -> Character.isLetterOrDigit(letter) || letter == '_' || letter == '-')) {
+        if (!text.chars().allMatch(letter -> Character.isLetterOrDigit(letter) || "_-.".indexOf(letter) >= 0)) {
             throw new IllegalArgumentException("not a part of a note's key: " + text);
         }
         return "'" + text + "'";

@@ -76,15 +76,7 @@ final class SqlJournal implements Journal {
                         fence = Optional.of(Fence.raise(connection, rows.orElseThrow(), dialect.journal(), claim));
                     }
                 }));
-        Optional<JournalDialect.Crew> crew = fence.flatMap(Fence::crew);
-        if (crew.isPresent()) {
-            // A process that has been fenced off has lost its sessions, and so finds out before it touches anything.
-            pool.prime(connection -> {
-                check(connection);
-                crew.get().enlist(connection);
-                connection.commit();
-            });
-        }
+        if (fence.flatMap(Fence::crew).isPresent()) { pool.prime(fence.orElseThrow()::enlist); }
         return fence.map(Fence::token).orElse(0L);
     }
 
@@ -167,8 +159,7 @@ final class SqlJournal implements Journal {
         around(step, () -> {
             // Where the fence takes an exclusive lock, waiting here spares a lock timeout there.
             synchronized (fence.filter(held -> !held.isShared()).isPresent() ? this : connection) {
-                check(connection);
-                record(connection, edit);
+                if (fence.isPresent()) { fence.get().hold(connection, edit); }
                 connection.commit();
             }
         });
