@@ -1,17 +1,17 @@
 package dev.bulkhead.routing;
 
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Route;
-import org.apache.camel.impl.engine.RouteService;
 import org.apache.camel.impl.DefaultCamelContext;
 import org.apache.camel.impl.engine.DefaultShutdownStrategy;
+import org.apache.camel.impl.engine.RouteService;
 import org.apache.camel.main.Main;
 import org.apache.camel.spi.RouteStartupOrder;
+import org.jspecify.annotations.Nullable;
 
 /** Camel Main, set up for a job that starts quickly, makes and retires many routes, and ends by itself. */
 final class EmbeddedMain extends Main {
@@ -41,18 +41,33 @@ final class EmbeddedMain extends Main {
 
         @Override
         public boolean removeRoute(String routeId) throws Exception {
-            return getRouteStatus(routeId) != null && super.removeRoute(routeId); }
+            return getRouteStatus(routeId) != null && super.removeRoute(routeId);
+        }
 
-@Override public void startRouteService(RouteService service, boolean addingRoutes) throws Exception {
-super.startRouteService(addingRoutes && !(service instanceof KnownEndpoints) ? new KnownEndpoints(service.getRoute()) : service, addingRoutes); } }
+        @Override
+        public void startRouteService(RouteService service, boolean addingRoutes) throws Exception {
+            super.startRouteService(
+                    addingRoutes && !(service instanceof KnownEndpoints)
+                            ? new KnownEndpoints(service.getRoute())
+                            : service,
+                    addingRoutes);
+        }
+    }
 
-/** Removing a route makes Camel walk all the steps of every other, to learn their endpoints. Those never change. */
-private static final class KnownEndpoints extends RouteService {
-private @Nullable Set<Endpoint> endpoints;
+    /** Removing a route makes Camel walk all the steps of every other, to learn their endpoints. Those never change. */
+    private static final class KnownEndpoints extends RouteService {
+        private @Nullable Set<Endpoint> endpoints;
 
-KnownEndpoints(Route route) { super(route); }
+        KnownEndpoints(Route route) {
+            super(route);
+        }
 
-@Override public Set<Endpoint> gatherEndpoints() { endpoints = endpoints == null ? super.gatherEndpoints() : endpoints; return endpoints; } }
+        @Override
+        public Set<Endpoint> gatherEndpoints() {
+            endpoints = endpoints == null ? super.gatherEndpoints() : endpoints;
+            return endpoints;
+        }
+    }
 
     /** The engine stops only routes that it knows to be idle, so there is no need for a thread that waits for them. */
     private static final class AtOnce extends DefaultShutdownStrategy {

@@ -20,8 +20,8 @@ public final class CommitCutter implements AutoCloseable {
         REQUEST
     }
 
-    private static final Pattern PROGRESS =
-            Pattern.compile("(EXECUTE bulkhead_note|INSERT INTO \\S*_bulkhead_journal).*'(done|chunk|division)'", Pattern.DOTALL);
+    private static final Pattern PROGRESS = Pattern.compile(
+            "(EXECUTE bulkhead_note|INSERT INTO \\S*_bulkhead_journal).*'(done|chunk|division)'", Pattern.DOTALL);
 
     private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();

@@ -82,15 +82,24 @@ final class PgJournal implements JournalDialect {
         return Optional.of("FOR SHARE");
     }
 
-    @Override public String parameter(int number) { return "$" + number; }
+    @Override
+    public String parameter(int number) {
+        return "$" + number;
+    }
 
-/** Planning it would cost more than running it. The driver cannot prepare it, since it sends simple queries. */
-@Override public void keepPlanned(Connection connection, String statement) throws SQLException {
-Sql.execute(connection, "PREPARE bulkhead_note (text, text, bigint, text) AS " + statement); }
+    /** Planning it would cost more than running it. The driver cannot prepare it, since it sends simple queries. */
+    @Override
+    public void keepPlanned(Connection connection, String statement) throws SQLException {
+        Sql.execute(connection, "PREPARE bulkhead_note (text, text, bigint, text) AS " + statement);
+    }
 
-@Override public String planned(String statement) { return "EXECUTE bulkhead_note (?, ?, ?, ?)"; }
+    @Override
+    public String planned(String statement) {
+        return "EXECUTE bulkhead_note (?, ?, ?, ?)";
+    }
 
-@Override public Optional<Crew> crew(String job) {
+    @Override
+    public Optional<Crew> crew(String job) {
         return Optional.of(new LockHolders(lockKey(job)));
     }
 

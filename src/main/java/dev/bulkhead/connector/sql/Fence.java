@@ -1,12 +1,12 @@
 package dev.bulkhead.connector.sql;
 
-import java.sql.PreparedStatement;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Note;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -27,14 +27,16 @@ final class Fence {
     private final Optional<String> shareLock;
     private final Optional<JournalDialect.Crew> crew;
     private final String writer;
-private final JournalDialect dialect;
-private final String holdingInsert;
+    private final JournalDialect dialect;
+    private final String holdingInsert;
 
     private Fence(JournalRows rows, JournalDialect dialect, String writer) {
         this.rows = rows;
         this.shareLock = dialect.shareLock();
         this.crew = dialect.crew(rows.job());
-        this.writer = writer; this.dialect = dialect; this.holdingInsert = rows.insertIf(KEY, writer, dialect::parameter) + " " + shareLock.orElse("");
+        this.writer = writer;
+        this.dialect = dialect;
+        this.holdingInsert = rows.insertIf(KEY, writer, dialect::parameter) + " " + shareLock.orElse("");
     }
 
     /** Takes the job over, and commits. */
@@ -93,19 +95,35 @@ private final String holdingInsert;
     }
 
     /** The same, and makes the edit. A single note, which is what most commits have, takes one statement for both. */
-void hold(Connection connection, Edit edit) throws SQLException {
-if (!isShared() || !edit.removed().isEmpty() || edit.added().size() != 1 || !heldFor(connection, edit.added().get(0))) { hold(connection); rows.apply(connection, edit, writer); } }
+    void hold(Connection connection, Edit edit) throws SQLException {
+        if (!isShared()
+                || !edit.removed().isEmpty()
+                || edit.added().size() != 1
+                || !heldFor(connection, edit.added().get(0))) {
+            hold(connection);
+            rows.apply(connection, edit, writer);
+        }
+    }
 
-private boolean heldFor(Connection connection, Note note) throws SQLException {
-try (PreparedStatement insert = connection.prepareStatement(dialect.planned(holdingInsert))) {
-insert.setString(1, note.key().kind()); insert.setString(2, note.key().subject()); insert.setLong(3, note.key().number()); insert.setString(4, note.body());
-return insert.executeUpdate() > 0; } }
+    private boolean heldFor(Connection connection, Note note) throws SQLException {
+        try (PreparedStatement insert = connection.prepareStatement(dialect.planned(holdingInsert))) {
+            insert.setString(1, note.key().kind());
+            insert.setString(2, note.key().subject());
+            insert.setLong(3, note.key().number());
+            insert.setString(4, note.body());
+            return insert.executeUpdate() > 0;
+        }
+    }
 
-/** Makes a session one of the job's. A process that has been fenced off has lost its own, and so finds out here. */
-void enlist(Connection connection) throws SQLException {
-hold(connection); crew.orElseThrow().enlist(connection); dialect.keepPlanned(connection, holdingInsert); connection.commit(); }
+    /** Makes a session one of the job's. A process that has been fenced off has lost its own, and so finds out here. */
+    void enlist(Connection connection) throws SQLException {
+        hold(connection);
+        crew.orElseThrow().enlist(connection);
+        dialect.keepPlanned(connection, holdingInsert);
+        connection.commit();
+    }
 
-/** Fails unless the job is still this process's. Takes no lock. */
+    /** Fails unless the job is still this process's. Takes no lock. */
     void verify(Connection connection) throws SQLException {
         require(rows.writerOf(connection, KEY, ""));
     }

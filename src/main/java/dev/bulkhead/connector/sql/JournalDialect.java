@@ -40,15 +40,19 @@ public interface JournalDialect {
     Optional<String> shareLock();
 
     /** How a parameter is written in the statement that {@link #keepPlanned} gets. */
-default String parameter(int number) { return "?"; }
+    default String parameter(int number) {
+        return "?";
+    }
 
-/** Has the session keep a plan for the statement that every commit runs, if that is worth it. */
-default void keepPlanned(Connection connection, String statement) throws SQLException {}
+    /** Has the session keep a plan for the statement that every commit runs, if that is worth it. */
+    default void keepPlanned(Connection connection, String statement) throws SQLException {}
 
-/** How that statement is run from then on, with the same parameters. */
-default String planned(String statement) { return statement; }
+    /** How that statement is run from then on, with the same parameters. */
+    default String planned(String statement) {
+        return statement;
+    }
 
-/** Nothing where one session cannot end another. */
+    /** Nothing where one session cannot end another. */
     Optional<Crew> crew(String job);
 
     /** The sessions that write for one job, whichever process they belong to. */

@@ -1,6 +1,5 @@
 package dev.bulkhead.connector.sql;
 
-import java.util.function.IntFunction;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Edit;
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 
 /** One job's rows in a journal table. */
 record JournalRows(String table, String job) {
@@ -49,9 +49,8 @@ record JournalRows(String table, String job) {
         if (edit.added().isEmpty()) {
             return;
         }
-        try (PreparedStatement insert = connection.prepareStatement(
-                insert() + " VALUES (?, ?, ?, ?, "
-                        + FORMAT_VERSION + ", ?, ?)")) {
+        try (PreparedStatement insert =
+                connection.prepareStatement(insert() + " VALUES (?, ?, ?, ?, " + FORMAT_VERSION + ", ?, ?)")) {
             for (Note note : edit.added()) {
                 insert.setString(1, job);
                 insert.setString(2, note.key().kind());
@@ -65,12 +64,17 @@ record JournalRows(String table, String job) {
     }
 
     /** Adds a note only if another has this writer. The parameters, counted from 1, are its kind, subject, number and body. */
-String insertIf(Note.Key other, String writer, IntFunction<String> parameter) {
-return insert() + " SELECT job, " + parameter.apply(1) + ", " + parameter.apply(2) + ", " + parameter.apply(3) + ", " + FORMAT_VERSION + ", writer, " + parameter.apply(4) + " FROM " + table + where(other.span()) + " AND writer = " + word(writer); }
+    String insertIf(Note.Key other, String writer, IntFunction<String> parameter) {
+        return insert() + " SELECT job, " + parameter.apply(1) + ", " + parameter.apply(2) + ", " + parameter.apply(3)
+                + ", " + FORMAT_VERSION + ", writer, " + parameter.apply(4) + " FROM " + table + where(other.span())
+                + " AND writer = " + word(writer);
+    }
 
-private String insert() { return "INSERT INTO " + table + " (job, kind, subject, seq, format_version, writer, body)"; }
+    private String insert() {
+        return "INSERT INTO " + table + " (job, kind, subject, seq, format_version, writer, body)";
+    }
 
-/** Who wrote the note. {@code lock} follows the query. */
+    /** Who wrote the note. {@code lock} follows the query. */
     Optional<String> writerOf(Connection connection, Note.Key key, String lock) throws SQLException {
         return Sql.strings(connection, "SELECT writer FROM " + table + where(key.span()) + " " + lock).stream()
                 .findFirst();

@@ -76,7 +76,9 @@ final class SqlJournal implements Journal {
                         fence = Optional.of(Fence.raise(connection, rows.orElseThrow(), dialect.journal(), claim));
                     }
                 }));
-        if (fence.flatMap(Fence::crew).isPresent()) { pool.prime(fence.orElseThrow()::enlist); }
+        if (fence.flatMap(Fence::crew).isPresent()) {
+            pool.prime(fence.orElseThrow()::enlist);
+        }
         return fence.map(Fence::token).orElse(0L);
     }
 
@@ -159,7 +161,9 @@ final class SqlJournal implements Journal {
         around(step, () -> {
             // Where the fence takes an exclusive lock, waiting here spares a lock timeout there.
             synchronized (fence.filter(held -> !held.isShared()).isPresent() ? this : connection) {
-                if (fence.isPresent()) { fence.get().hold(connection, edit); }
+                if (fence.isPresent()) {
+                    fence.get().hold(connection, edit);
+                }
                 connection.commit();
             }
         });
