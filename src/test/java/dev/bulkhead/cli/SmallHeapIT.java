@@ -111,7 +111,7 @@ class SmallHeapIT {
     void lettersFitThoughTheirRowsTogetherDoNotAndOneIsTooWideToCopy() throws Exception {
         TestDatabase sink = PostgresServer.shared().database();
         source.execute(
-                "CREATE TABLE t AS SELECT g AS id, repeat(md5(g::text), CASE g WHEN 1 THEN 700000 ELSE 125000 END) AS body"
+                "CREATE TABLE t AS SELECT g AS id, repeat(md5(g::text), CASE g WHEN 1 THEN 350000 ELSE 60000 END) AS body"
                         + " FROM generate_series(1, 45) g; ALTER TABLE t ADD PRIMARY KEY (id)");
         sink.execute("CREATE TABLE t (id int PRIMARY KEY CONSTRAINT picky CHECK (id = 1), body text)");
         String job = Files.writeString(folder.resolve("job.yaml"), """
@@ -120,12 +120,16 @@ class SmallHeapIT {
                 dead_letters.enabled: true
                 """.formatted(source.url(), sink.url()))
                 .toString();
-        List<String> small = List.of("-Xmx160m", "-XX:+UseG1GC");
+        List<String> small = List.of("-Xmx80m", "-XX:+UseG1GC");
 
         assertThat(new JarProcess(folder, small, "run", job).expect(0)).contains("45 rows set aside");
+        assertThat(new JarProcess(folder, small, "dead-letters", "list", job, "--json")
+                        .expect(0)
+                        .length())
+                .isGreaterThan(44 * 32 * 60_000);
         sink.execute("ALTER TABLE t DROP CONSTRAINT picky");
         assertThat(new JarProcess(folder, small, "dead-letters", "replay", job).expect(3))
-                .contains("id=1: a row takes more than 20 MB", "44 rows written");
+                .contains("id=1: a row takes more than 10 MB", "44 rows written");
         new JarProcess(folder, List.of("-Xmx512m"), "dead-letters", "replay", job).expect(0);
 
         String digests = "SELECT md5(body) FROM t ORDER BY id";
