@@ -22,9 +22,6 @@
           # The quarantine. One fault of the table's own opens it, and its other units are then turned away.
           - circuitBreaker:
               inheritErrorHandler: true
-              resilience4jConfiguration:
-                circuitBreaker: "{{breaker}}"
-                throwExceptionWhenHalfOpenOrOpenState: true
               steps:
                 - process:
                     ref: copy

@@ -1,13 +1,9 @@
 package dev.bulkhead.routing;
 
-import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.table.Routes;
 import dev.bulkhead.engine.table.TableRun;
 import dev.bulkhead.engine.table.Unit;
 import dev.bulkhead.model.TablePath;
-import io.github.resilience4j.circuitbreaker.CircuitBreaker;
-import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -22,19 +18,6 @@ import org.apache.camel.builder.TemplatedRouteBuilder;
  * scans all routes whenever one is added, so keeping them all would cost the square of the number of tables.
  */
 final class TableRoutes implements Routes {
-
-    /**
-     * One fault of the table's own opens its breaker for good, since a batch run never probes; a long chunk is no
-     * fault. This cannot be said in the YAML, where Camel swallows every exception that a breaker does not record.
-     */
-    private static final CircuitBreakerConfig BREAKER = CircuitBreakerConfig.custom()
-            .recordExceptions(Fault.OfTable.class)
-            .slidingWindowSize(1)
-            .minimumNumberOfCalls(1)
-            .waitDurationInOpenState(Duration.ofDays(100_000))
-            .slowCallDurationThreshold(Duration.ofDays(100_000))
-            .writableStackTraceEnabled(false)
-            .build();
 
     private final Supplier<CamelContext> context;
     private final Consumer<Throwable> onError;
@@ -82,11 +65,13 @@ final class TableRoutes implements Routes {
 
     /** Only a table's first unit gets here, so no two workers make the same route. */
     private synchronized AsyncProducer make(TableRun table) throws Exception {
+        if (made == 0) {
+            Breakers.install(context.get());
+        }
         String number = Integer.toString(++made);
         TemplatedRouteBuilder.builder(context.get(), "table")
                 .routeId(routeId(table.path()))
                 .parameter("number", number)
-                .bean("breaker", CircuitBreaker.class, CircuitBreaker.of(routeId(table.path()), BREAKER))
                 .add();
         AsyncProducer producer =
                 context.get().getRoute(routeId(table.path())).getEndpoint().createAsyncProducer();

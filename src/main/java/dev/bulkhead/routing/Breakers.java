@@ -1,0 +1,57 @@
+package dev.bulkhead.routing;
+
+import dev.bulkhead.engine.fault.Fault;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import java.time.Duration;
+import org.apache.camel.CamelContext;
+import org.apache.camel.NamedNode;
+import org.apache.camel.Processor;
+import org.apache.camel.Route;
+import org.apache.camel.component.resilience4j.ResilienceProcessor;
+import org.apache.camel.model.CircuitBreakerDefinition;
+import org.apache.camel.processor.DefaultProcessorFactory;
+import org.apache.camel.reifier.ProcessorReifier;
+import org.apache.camel.spi.ProcessorFactory;
+
+/**
+ * Gives each {@code circuitBreaker} step a breaker of its own. Configured in YAML, Camel would swallow every exception
+ * that the breaker does not record, and would bind the settings by reflection anew for each table.
+ */
+final class Breakers extends DefaultProcessorFactory {
+    /** One fault of the table's own opens it for good, since a batch run never probes; a long chunk is no fault. */
+    private static final CircuitBreakerConfig CONFIG = CircuitBreakerConfig.custom()
+            .recordExceptions(Fault.OfTable.class)
+            .slidingWindowSize(1)
+            .minimumNumberOfCalls(1)
+            .waitDurationInOpenState(Duration.ofDays(100_000))
+            .slowCallDurationThreshold(Duration.ofDays(100_000))
+            .writableStackTraceEnabled(false)
+            .build();
+
+    static void install(CamelContext context) {
+        context.getCamelContextExtension().addContextPlugin(ProcessorFactory.class, new Breakers());
+    }
+
+    @Override
+    public Processor createProcessor(Route route, NamedNode step) throws Exception {
+        return step instanceof CircuitBreakerDefinition breaker
+                ? new Guard(route, breaker).createProcessor()
+                : super.createProcessor(route, step);
+    }
+
+    private static final class Guard extends ProcessorReifier<CircuitBreakerDefinition> {
+        Guard(Route route, CircuitBreakerDefinition definition) {
+            super(route, definition);
+        }
+
+        /** It has no fallback, and turns a unit away with an exception. */
+        @Override
+        public Processor createProcessor() throws Exception {
+            ResilienceProcessor guard =
+                    new ResilienceProcessor(CONFIG, null, null, createChildProcessor(true), null, true, null, null);
+            guard.setCircuitBreaker(CircuitBreaker.of(route.getRouteId(), CONFIG));
+            return guard;
+        }
+    }
+}
