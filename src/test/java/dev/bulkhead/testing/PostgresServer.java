@@ -32,6 +32,15 @@ public final class PostgresServer extends TestServer {
         return shared;
     }
 
+    static synchronized void clearShared() {
+        if (shared != null) {
+            TestDatabase system = shared.system();
+            system.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname ~ '^db[0-9]+$'");
+            system.rows("SELECT datname FROM pg_database WHERE datname ~ '^db[0-9]+$'")
+                    .forEach(name -> system.execute("DROP DATABASE " + name));
+        }
+    }
+
     /** A server of the caller's own, with settings such as {@code max_connections=10}. */
     public static PostgresServer start(String... settings) {
         return new PostgresServer().initialise(List.of(settings));
