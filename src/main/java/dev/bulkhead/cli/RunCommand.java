@@ -9,6 +9,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -63,9 +64,20 @@ final class RunCommand implements Command {
                         .note(
                                 report.isFinished()
                                         ? "Mend the causes, then: bulkhead retry " + file
-                                        : "To go on from here: bulkhead run " + file);
+                                        : "To go on from here: " + resuming(request, file));
             }
         }
         return ExitCode.of(report);
+    }
+
+    /** A plain {@code run} would copy all tables anew after a retry, and more than was asked after {@code --tables}. */
+    private static String resuming(Request request, File file) {
+        if (request.mode() == Request.Mode.RETRY) {
+            return "bulkhead retry " + file;
+        }
+        return "bulkhead run " + file
+                + request.tables().stream()
+                        .map(pattern -> " " + TABLES + " '" + pattern.toString().replace("'", "'\\''") + "'")
+                        .collect(Collectors.joining());
     }
 }

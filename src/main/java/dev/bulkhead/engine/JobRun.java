@@ -15,6 +15,7 @@ import dev.bulkhead.engine.table.TableWork;
 import dev.bulkhead.engine.table.Unit;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
+import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Warnings;
@@ -61,7 +62,7 @@ public final class JobRun implements TableWork {
     /** Marks the job as running, and lets the databases read their catalogs while the caller sets the routes up. */
     public void begin() throws IOException {
         plan();
-        reports.begin();
+        reports.begin(request.mode() == Request.Mode.RETRY ? RunKind.RETRY : RunKind.NEW, request.standing());
     }
 
     private void plan() {
@@ -206,6 +207,6 @@ public final class JobRun implements TableWork {
     }
 
     private List<TableStatus> statuses() {
-        return current.map(latest -> latest.tables().statuses()).orElse(List.of());
+        return current.map(latest -> latest.tables().statuses()).orElseGet(request::standing);
     }
 }

@@ -37,10 +37,14 @@ final class Reports {
         this.recorder = new RunRecorder(state.store(job.store()), job.store().keptRuns(), began);
     }
 
-    /** The process has started, and does not know its tables yet. */
-    synchronized void begin() throws IOException {
-        JobReport report = of(List.of());
+    /** The process has started, and knows only what an earlier one has said of its tables, if anything. */
+    synchronized void begin(RunKind presumed, List<TableStatus> standing) throws IOException {
+        kind = presumed;
+        JobReport report = of(standing);
         state.writeSummary(report);
+        if (!standing.isEmpty()) {
+            state.writeStatus(report);
+        }
         Thread opener = new Thread(() -> enter(report), "bulkhead-state");
         opener.setDaemon(true);
         opener.start();

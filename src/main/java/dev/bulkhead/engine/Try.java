@@ -195,6 +195,7 @@ final class Try implements TableWork {
         try (Sink sink = ready.plan().sink()) {
             Side.sink(job).run(sink::finish);
             if (!ending.isBroken()) {
+                ready.run().confirmArrivals();
                 mirroredLetters = ready.letters().mirror();
                 ready.run().close(ending.seal(job.name(), tables.statuses()));
             }

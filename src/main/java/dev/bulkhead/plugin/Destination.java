@@ -24,9 +24,20 @@ public record Destination(
         TypeOverrides types,
         Past past) {
 
+    public static final String TABLE_PLACEHOLDER = "${table}";
+
     /** A source's name of a column, index or constraint, as the target should have it. */
     public String rename(String name) {
         return lowerCase ? name.toLowerCase(Locale.ROOT) : name;
+    }
+
+    public boolean runsCustomSql() {
+        return customSql.isPresent() && dataSaveMode.equals(Optional.of(DataSaveMode.CUSTOM_PROCESSING));
+    }
+
+    /** The custom SQL, if it names its own tables and so is not about this target alone. */
+    public Optional<String> jobWideSql() {
+        return customSql.filter(sql -> runsCustomSql() && !sql.contains(TABLE_PLACEHOLDER));
     }
 
     public Destination withoutCustomSql() {

@@ -1,5 +1,7 @@
 package dev.bulkhead.plugin;
 
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -33,6 +35,14 @@ public interface Journal {
 
     /** Removes every note of the job, the claim included. */
     void erase() throws Exception;
+
+    /** For a journal that lacks a note whose commit was acknowledged. Another try goes on from what it has. */
+    static Refusal lostCommits() {
+        return new Refusal(
+                Scope.SHARED,
+                "it has lost its latest commits, as after a failover",
+                "Run the job again, and it goes on from what the sink still has");
+    }
 
     /**
      * One process's wish to hold the journal.

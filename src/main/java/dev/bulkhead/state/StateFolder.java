@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class StateFolder implements AutoCloseable {
 
     public static final String METRICS = "metrics.prom";
+    public static final String CLOSING = "closing";
 
     static final String DIED =
             "The job's process died before it finished; its tables are shown as last recorded. Run it again";
@@ -31,7 +32,7 @@ public final class StateFolder implements AutoCloseable {
     private static final String SUMMARY = "summary.json";
     private static final String STATUS = "status.json";
     private static final String DRAFT = ".next";
-    private static final Set<String> OWN = Set.of(SUMMARY, STATUS, METRICS, H2Store.FILE);
+    private static final Set<String> OWN = Set.of(SUMMARY, STATUS, METRICS, CLOSING, H2Store.FILE);
 
     private final Path folder;
     private final FolderLock lock;

@@ -47,6 +47,14 @@ final class JarProcess implements AutoCloseable {
         return text;
     }
 
+    /** Sends a signal, such as {@code STOP}. */
+    void signal(String name) throws IOException, InterruptedException {
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
     void terminate() {
         process.destroy();
     }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.plugin.DataSaveMode;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Warnings;
@@ -16,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -110,8 +108,7 @@ final class Links {
     /** Whether the user's SQL runs on it while other tables load. */
     private boolean runsCustomSql(TablePath table) {
         Destination destination = requireNonNull(targets.get(table));
-        return destination.dataSaveMode().equals(Optional.of(DataSaveMode.CUSTOM_PROCESSING))
-                && destination.customSql().orElse("").contains(Sql.TABLE_PLACEHOLDER);
+        return destination.runsCustomSql() && destination.jobWideSql().isEmpty();
     }
 
     private boolean isRecreated(TablePath table) {

@@ -127,6 +127,15 @@ final class PgSinkDialect implements SinkDialect {
         Sql.execute(connection, CHECK_AT_ONCE);
     }
 
+    /** The driver's own query takes so long that retrying one table would cost more than copying all. */
+    @Override
+    public List<String> referring(Connection connection, TablePath table, TablePath parent) throws SQLException {
+        return Sql.strings(
+                connection,
+                "SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)"
+                        + " WHERE conrelid = " + Pg.regclass(table) + " AND confrelid = " + Pg.regclass(parent));
+    }
+
     @Override
     public void addForeignKey(Connection connection, TablePath table, ForeignKey key) throws SQLException {
         LiftedKeys.addEvenIfViolated(

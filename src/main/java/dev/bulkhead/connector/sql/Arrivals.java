@@ -6,12 +6,8 @@ import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /** The tables that have arrived, and the foreign keys that can therefore be added between them. */
@@ -90,7 +86,9 @@ final class Arrivals {
                 key.deferral(),
                 child.match().translate(key.clearedOnDelete()));
         try {
-            if (child.bare() || !isPresent(connection, child.destination().target(), translated)) {
+            if (child.bare()
+                    || !dialect.referring(connection, child.destination().target(), translated.parent())
+                            .containsAll(translated.columns())) {
                 dialect.addForeignKey(connection, child.destination().target(), translated);
             }
             connection.commit();
@@ -104,21 +102,6 @@ final class Arrivals {
                             .findFirst()
                             .orElse("")));
         }
-    }
-
-    private static boolean isPresent(Connection connection, TablePath table, ForeignKey key) throws SQLException {
-        DatabaseMetaData catalog = connection.getMetaData();
-        boolean schemas = catalog.supportsSchemasInTableDefinitions();
-        Set<String> referring = new HashSet<>();
-        try (ResultSet keys = catalog.getImportedKeys(
-                schemas ? null : table.schema(), schemas ? table.schema() : null, table.table())) {
-            while (keys.next()) {
-                if (key.parent().table().equals(keys.getString("PKTABLE_NAME"))) {
-                    referring.add(keys.getString("FKCOLUMN_NAME"));
-                }
-            }
-        }
-        return referring.containsAll(key.columns());
     }
 
     private void leftOut(Arrival child, ForeignKey key, String reason) {

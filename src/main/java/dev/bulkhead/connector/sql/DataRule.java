@@ -20,7 +20,7 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
     }
 
     boolean runsCustomSql() {
-        return is(DataSaveMode.CUSTOM_PROCESSING) && destination.customSql().isPresent();
+        return destination.runsCustomSql();
     }
 
     /** Whether rows that the source no longer has stay in the target without the user having arranged for them. */
@@ -81,7 +81,7 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
                     destination
                             .customSql()
                             .orElseThrow()
-                            .replace(Sql.TABLE_PLACEHOLDER, names.quote(destination.target())));
+                            .replace(Destination.TABLE_PLACEHOLDER, names.quote(destination.target())));
         }
     }
 

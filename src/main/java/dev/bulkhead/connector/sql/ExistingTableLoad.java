@@ -165,6 +165,10 @@ final class ExistingTableLoad implements Load {
     public void complete(Connection connection) throws SQLException {
         TablePath staged = staging;
         if (staged != null) {
+            // Rows may have come since it was prepared. Without transactions they may be those of an earlier move.
+            if (target.rollsBack()) {
+                rule.requireOwnRows(connection);
+            }
             makeRoom(connection);
             target.moveIn(connection, staged, match.targetNames());
         }

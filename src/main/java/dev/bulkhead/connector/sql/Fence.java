@@ -43,14 +43,15 @@ final class Fence {
     static Fence raise(Connection connection, JournalRows rows, JournalDialect dialect, Journal.Claim claim)
             throws SQLException {
         Optional<String> last = rows.writerOf(connection, KEY, "");
-        long token = last.map(Fence::token).orElse(0L);
+        // Counting from the clock keeps a job that was dropped and begun anew above a process that slept through that.
+        long token = last.map(Fence::token).orElseGet(System::currentTimeMillis);
         // A token below the one that was held means that the sink has lost its latest commits, not that another came.
         boolean overtaken = claim.held().isPresent()
                 && last.filter(writer -> writer.startsWith(claim.owner())
                                 || token < claim.held().getAsLong())
                         .isEmpty();
         if (overtaken) {
-            throw fencedOff(Scope.FATAL);
+            throw fencedOff();
         }
         Fence fence = new Fence(
                 rows,
@@ -60,7 +61,7 @@ final class Fence {
         if (last.isEmpty()) {
             rows.apply(connection, Edit.adding(new Note(KEY, "{}")), fence.writer);
         } else if (!rows.pass(connection, KEY, last.get(), fence.writer)) {
-            throw fencedOff(Scope.FATAL);
+            throw fencedOff();
         }
         connection.commit();
         // The earlier process may have connected again in between.
@@ -130,7 +131,7 @@ final class Fence {
 
     private void require(Optional<String> current) {
         if (!current.equals(Optional.of(writer))) {
-            throw fencedOff(current.filter(other -> token(other) < token()).isPresent() ? Scope.SHARED : Scope.FATAL);
+            throw current.filter(other -> token(other) < token()).isPresent() ? Journal.lostCommits() : fencedOff();
         }
     }
 
@@ -156,15 +157,10 @@ final class Fence {
         return digits.matches("[0-9]{1,18}") ? Long.parseLong(digits) : 0;
     }
 
-    private static Refusal fencedOff(Scope scope) {
-        return scope == Scope.FATAL
-                ? new Refusal(
-                        scope,
-                        "another process has taken this job over, or dropped it, so this one writes no more",
-                        "Let the other one finish. Different jobs that share a sink need different names")
-                : new Refusal(
-                        scope,
-                        "it has lost its latest commits, as after a failover",
-                        "Run the job again, and it goes on from what the sink still has");
+    private static Refusal fencedOff() {
+        return new Refusal(
+                Scope.FATAL,
+                "another process has taken this job over, or dropped it, so this one writes no more",
+                "Let the other one finish. Different jobs that share a sink need different names");
     }
 }

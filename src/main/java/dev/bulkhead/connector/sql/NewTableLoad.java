@@ -184,6 +184,7 @@ final class NewTableLoad implements Load {
 
     @Override
     public void complete(Connection connection) throws SQLException {
+        requireReplaceable(connection);
         design.complete(connection, work, replaced.isPresent());
     }
 

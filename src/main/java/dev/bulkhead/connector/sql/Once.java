@@ -18,9 +18,13 @@ record Once(SqlJournal journal, Note note) {
                         Json.ascii(json -> json.writeStringField("run", run))));
     }
 
+    boolean isDone(Connection connection) throws SQLException {
+        return journal.has(connection, note);
+    }
+
     /** Commits the work together with the note that it is done. */
     void run(Connection connection, ConnectionPool.Work work) throws SQLException {
-        if (!journal.has(connection, note)) {
+        if (!isDone(connection)) {
             work.run(connection);
             journal.commit(connection, Step.RUN_ONCE, Edit.replacing(note));
         }

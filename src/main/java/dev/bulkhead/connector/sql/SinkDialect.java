@@ -7,7 +7,10 @@ import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -61,6 +64,22 @@ public interface SinkDialect {
     /** Drops the table, if it is there. */
     default void drop(Connection connection, TablePath table) throws SQLException {
         Sql.execute(connection, "DROP TABLE IF EXISTS " + identifiers().quote(table));
+    }
+
+    /** The table's columns whose foreign keys refer to the parent. */
+    default List<String> referring(Connection connection, TablePath table, TablePath parent) throws SQLException {
+        DatabaseMetaData catalog = connection.getMetaData();
+        boolean schemas = catalog.supportsSchemasInTableDefinitions();
+        List<String> columns = new ArrayList<>();
+        try (ResultSet keys = catalog.getImportedKeys(
+                schemas ? null : table.schema(), schemas ? table.schema() : null, table.table())) {
+            while (keys.next()) {
+                if (parent.table().equals(keys.getString("PKTABLE_NAME"))) {
+                    columns.add(keys.getString("FKCOLUMN_NAME"));
+                }
+            }
+        }
+        return columns;
     }
 
     /** Adds a foreign key, all of whose names are the sink's. May commit. A failure becomes a warning. */

@@ -11,9 +11,6 @@ import java.util.Optional;
 /** Runs statements whose text is passed on as it is, without JDBC's escape syntax. */
 public final class Sql {
 
-    /** What stands for the target in the user's own SQL. */
-    public static final String TABLE_PLACEHOLDER = "${table}";
-
     /** Reads the current row of a result. */
     public interface RowHandler {
         void accept(ResultSet row) throws SQLException;

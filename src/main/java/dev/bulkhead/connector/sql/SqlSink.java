@@ -3,7 +3,6 @@ package dev.bulkhead.connector.sql;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Counterpart;
-import dev.bulkhead.plugin.DataSaveMode;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Footprint;
 import dev.bulkhead.plugin.Journal;
@@ -25,7 +24,8 @@ public final class SqlSink implements Sink {
     private final Server server;
     private final Arrivals arrivals;
     private final Targets targets;
-    private Optional<String> openingSql = Optional.empty();
+    private Optional<String> jobWideSql = Optional.empty();
+    private boolean opensRun;
     private String run = "";
 
     /** The pool's connections must not commit by themselves. Closing the sink closes the pool. */
@@ -67,15 +67,11 @@ public final class SqlSink implements Sink {
     @Override
     public void inspect(List<Destination> destinations) throws SQLException {
         pool.transact(connection -> targets.inspect(connection, destinations));
-        if (destinations.size() > 1) {
-            // Run once per table, a statement that names its own tables would delete rows that have just arrived.
-            openingSql = destinations.stream()
-                    .filter(destination ->
-                            destination.dataSaveMode().equals(Optional.of(DataSaveMode.CUSTOM_PROCESSING)))
-                    .flatMap(destination -> destination.customSql().stream())
-                    .filter(sql -> !sql.contains(Sql.TABLE_PLACEHOLDER))
-                    .findFirst();
-        }
+        jobWideSql = destinations.stream()
+                .flatMap(destination -> destination.jobWideSql().stream())
+                .findFirst();
+        // Run once per table, a statement that names its own tables would delete rows that have just arrived.
+        opensRun = jobWideSql.isPresent() && destinations.size() > 1;
     }
 
     @Override
@@ -88,9 +84,14 @@ public final class SqlSink implements Sink {
         run = id;
         pool.transact(shop.journal()::check);
         shop.journal().around(Step.LINK, () -> pool.transact(dialect::restoreConstraints));
-        if (openingSql.isPresent() && !underWay) {
-            pool.transact(connection -> Once.in(shop.journal(), run, "opening")
-                    .run(connection, same -> Sql.execute(same, openingSql.orElseThrow())));
+        if (jobWideSql.isPresent()) {
+            Once opening = Once.in(shop.journal(), run, "opening");
+            pool.transact(connection -> {
+                opensRun = opensRun || opening.isDone(connection);
+                if (opensRun && !underWay) {
+                    opening.run(connection, same -> Sql.execute(same, jobWideSql.orElseThrow()));
+                }
+            });
         }
     }
 
@@ -120,7 +121,7 @@ public final class SqlSink implements Sink {
     }
 
     private Destination afterOpening(Destination destination) {
-        return openingSql.isPresent() ? destination.withoutCustomSql() : destination;
+        return opensRun ? destination.withoutCustomSql() : destination;
     }
 
     @Override

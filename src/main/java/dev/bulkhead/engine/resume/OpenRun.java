@@ -102,7 +102,7 @@ public final class OpenRun {
             return Edit.NONE;
         }
         boolean again = opening.anew()
-                || (opening.aside() && notes.has(TableNotes.CLOSED))
+                || (opening.aside() && opening.first() && notes.has(TableNotes.CLOSED))
                 || notes.run().filter(run -> !run.equals(id())).isPresent();
         return notes.apply(again ? notes.without(TableNotes.OF_A_RUN).and(owingLinks(notes)) : Edit.NONE);
     }
@@ -132,7 +132,9 @@ public final class OpenRun {
 
     void announce(Lineup lineup, Warnings warnings) {
         boolean resumed = kind() == RunKind.RESUMED || isUnderWay(lineup);
-        if (resumed && lineup.starters().isEmpty()) {
+        if (kind() == RunKind.RETRY && lineup.starters().isEmpty()) {
+            warnings.warn("The run of " + opening.run().began() + " has left no such table to retry.");
+        } else if (resumed && lineup.starters().isEmpty()) {
             warnings.warn("The run of " + opening.run().began()
                     + " has no table left to copy. run --fresh starts a new one.");
         } else if (resumed) {
@@ -181,6 +183,20 @@ public final class OpenRun {
                         table.path(),
                         "It arrived earlier, but cannot be looked at now, so any foreign key or sequence value that it still lacks is left out.");
             }
+        }
+    }
+
+    /** Fails if the sink no longer has a table that had arrived. A short outage may have cost no more than a connection. */
+    public void confirmArrivals() throws Fault.Shared {
+        if (tenure.isPresent() && journal.isKept()) {
+            Side.sink(job).run(() -> {
+                long arrived = records.all().stream()
+                        .filter(notes -> notes.has(TableNotes.DONE))
+                        .count();
+                if (journal.keys(Note.Span.all(TableNotes.DONE)).size() < arrived) {
+                    throw Journal.lostCommits();
+                }
+            });
         }
     }
 

@@ -15,8 +15,9 @@ import java.util.Set;
  * @param anew whether all of the process's tables start again
  * @param aside whether it copies just some tables of a wider run, which so stays unfinished
  * @param foreign whether the journal is about another source, so that nothing in it holds
+ * @param first whether this is the process's first try at it
  */
-record Opening(RunNote run, RunKind kind, boolean anew, boolean aside, boolean foreign) {
+record Opening(RunNote run, RunKind kind, boolean anew, boolean aside, boolean foreign, boolean first) {
     /** What the choice rests on. {@code unannounced} is a run whose process died between finishing and saying so. */
     record Facts(
             Request request, Set<String> source, Optional<String> unannounced, Instant now, Duration resumeWithin) {}
@@ -29,7 +30,7 @@ record Opening(RunNote run, RunKind kind, boolean anew, boolean aside, boolean f
             warnings.warn("The job last read another source database, so what it had copied does not count.");
         }
         if (request.mode() == Request.Mode.RETRY && last.isPresent()) {
-            return new Opening(last.get(), RunKind.RETRY, false, false, false);
+            return new Opening(last.get(), RunKind.RETRY, false, false, false, true);
         }
         Optional<RunNote> unfinished =
                 last.filter(run -> !run.finished() || facts.unannounced().equals(Optional.of(run.id())));
@@ -47,7 +48,8 @@ record Opening(RunNote run, RunKind kind, boolean anew, boolean aside, boolean f
                         RunKind.RESUMED,
                         fresh,
                         aside,
-                        false);
+                        false,
+                        true);
             }
         }
         RunNote run = new RunNote(
@@ -57,11 +59,11 @@ record Opening(RunNote run, RunKind kind, boolean anew, boolean aside, boolean f
                 request.scope(),
                 false);
         return new Opening(
-                run, request.mode() == Request.Mode.RETRY ? RunKind.RETRY : RunKind.NEW, true, false, foreign);
+                run, request.mode() == Request.Mode.RETRY ? RunKind.RETRY : RunKind.NEW, true, false, foreign, true);
     }
 
     /** The same run, for the process's next try. */
     Opening continued() {
-        return new Opening(run, kind, false, aside, false);
+        return new Opening(run, kind, false, aside, false, false);
     }
 }

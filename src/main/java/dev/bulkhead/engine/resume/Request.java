@@ -3,6 +3,8 @@ package dev.bulkhead.engine.resume;
 import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.model.TableStatus;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,6 +24,14 @@ public record Request(Mode mode, List<TablePattern> tables, Optional<JobReport> 
         FRESH,
         /** Copies only the tables that did not arrive. */
         RETRY
+    }
+
+    /** How the tables stand until the journal has been read. A retry that gets no further has changed none of them. */
+    public List<TableStatus> standing() {
+        return lastReport.filter(any -> mode == Mode.RETRY).stream()
+                .flatMap(report -> report.tables().stream())
+                .map(table -> table.state() == TableState.COPYING ? TableStatus.pending(table.table()) : table)
+                .toList();
     }
 
     /** The tables as a run records them. */

@@ -74,8 +74,9 @@ public final class Resumption implements Draft.Reviser {
                     Tenure.unannounced(job),
                     clock.instant(),
                     job.limits().resumeWithin());
-            Opening opening = holder.flatMap(held -> held.continuing(records))
+            Opening opening = holder.flatMap(held -> held.continuing(records, facts.source()))
                     .orElseGet(() -> Opening.choose(records, facts, warnings));
+            Roll.requireSomethingToRetry(request, opening, records, warnings);
             OpenRun run = new OpenRun(job, journal, records, opening, holder);
             open = run;
             return sort(draft, Roll.of(request, opening, source.defaultSchema()), run, sink);
@@ -110,7 +111,12 @@ public final class Resumption implements Draft.Reviser {
                 Recipe recipe = Recipe.of(job, table);
                 Portion portion = portion(table, notes, new Mark.Basis(run.source(), recipe.target(), recipe.rows()));
                 TableJournal journal = new TableJournal(run.journal(), notes, run.id(), recipe, table, portion, clock);
+                Optional<Written> arrived =
+                        notes.done().filter(done -> done.stamp().run().equals(run.id()));
                 edits.add(run.clear(notes));
+                arrived.filter(any -> !notes.has(TableNotes.DONE))
+                        .map(journal::repeat)
+                        .ifPresent(edits::add);
                 edits.add(journal.review(run.kind() == RunKind.RETRY));
                 edits.add(portion.review());
                 run.givenUp(notes).map(journal::inherit).ifPresent(edits::add);
@@ -124,6 +130,7 @@ public final class Resumption implements Draft.Reviser {
         run.records().all().stream()
                 .filter(notes -> !inTheJob.contains(notes))
                 .forEach(notes -> edits.add(notes.apply(notes.forgetting())));
+        roll.requireWholeForCustomSql(draft.tables(), taken);
         run.open(Edit.all(edits), sink, spared);
         return new Draft(taken, ruledOut);
     }
@@ -174,6 +181,7 @@ public final class Resumption implements Draft.Reviser {
         }
         List<Edit> voided = new ArrayList<>();
         for (Lineup.Starter starter : starters) {
+            voided.add(Side.sink(job).call(() -> starter.journal().inspect(plan.sink())));
             voided.add(Side.sink(job)
                     .call(() -> starter.journal()
                             .portion()

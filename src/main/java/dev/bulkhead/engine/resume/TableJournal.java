@@ -1,6 +1,7 @@
 package dev.bulkhead.engine.resume;
 
 import dev.bulkhead.engine.plan.Draft;
+import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.DataSaveMode;
@@ -11,6 +12,7 @@ import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Note;
 import dev.bulkhead.plugin.Past;
 import dev.bulkhead.plugin.SchemaSaveMode;
+import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.TableWriter;
 import java.time.Clock;
@@ -58,9 +60,10 @@ public final class TableJournal {
                     .and(notes.tracing(outdated.get()))
                     .and(notes.owingLinks()));
         }
+        // Chunks outlast their division only where the sink has lost commits.
         boolean stale = notes.division()
-                .filter(division -> !division.stamp().fits(recipe, wanted))
-                .isPresent();
+                .map(division -> !division.stamp().fits(recipe, wanted))
+                .orElse(notes.has(TableNotes.CHUNK));
         return stale ? notes.apply(notes.forgetting()) : Edit.NONE;
     }
 
@@ -73,6 +76,48 @@ public final class TableJournal {
                 ? notes.apply(notes.tracing(new Written(
                         new Stamp(run, rows.stamp().recipe(), footprint), rows.tally(), !footprint.keyed())))
                 : Edit.NONE;
+    }
+
+    /** A merged target admits a run once, so a table that is copied into it again has to answer for its earlier rows. */
+    Edit repeat(Written rows) {
+        Destination wanted = table.destination();
+        return wanted.merged() && !wanted.dataSaveMode().equals(Optional.of(DataSaveMode.APPEND_DATA))
+                ? notes.apply(notes.tracing(rows))
+                : Edit.NONE;
+    }
+
+    /**
+     * Forgets the rows that a merged target has been emptied of. That has to commit before any table is copied, since
+     * another's rows would make the target look as it was.
+     */
+    Edit inspect(Sink sink) throws Exception {
+        Destination wanted = table.destination();
+        boolean emptied = wanted.merged() && notes.visible().isPresent() && !sink.holds(wanted, true);
+        return emptied
+                ? notes.apply(notes.without(List.of(TableNotes.DIVISION, TableNotes.CHUNK, TableNotes.TRACE)))
+                : Edit.NONE;
+    }
+
+    /** Fails if a copy from the start would double rows that cannot be told from other tables'. */
+    public void requireRepeatable() {
+        Destination wanted = table.destination();
+        if (wanted.merged()
+                && !portion.continuesEarlierRuns()
+                && notes.trace()
+                        .filter(rows -> rows.stamp().sharesTarget(recipe))
+                        .filter(rows -> !rows.stamp().footprint().keyed()
+                                && rows.tally().rows() > 0)
+                        .isPresent()) {
+            throw Refusal.ofTable(
+                    "an unfinished run has put its rows among other tables' in " + wanted.target()
+                            + ", and without a key another copy would double them",
+                    "Empty the target, and run the job with --fresh");
+        }
+    }
+
+    /** Whether an earlier try or process has left some of the table's rows in the target. */
+    public boolean hasLeftRows() {
+        return notes.visible().filter(rows -> !rows.complete()).isPresent();
     }
 
     /** The job's destination, changed to allow for the rows that this run has already put there. */
@@ -182,6 +227,15 @@ public final class TableJournal {
 
     private Edit chunk(int number, Tally rows) {
         return Edit.adding(notes.note(TableNotes.CHUNK, number, rows::write));
+    }
+
+    /** Fails if the sink no longer has a chunk that it had committed. */
+    public void confirmChunks() throws Exception {
+        if (isKept()
+                && journal.keys(Note.Span.of(TableNotes.CHUNK, table.path())).size()
+                        < notes.chunks().size()) {
+            throw Journal.lostCommits();
+        }
     }
 
     /** Commits the complete table. {@code last} counts what this transaction holds. */

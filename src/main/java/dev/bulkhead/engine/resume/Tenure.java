@@ -3,11 +3,14 @@ package dev.bulkhead.engine.resume;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** One process's hold on its job's journal, through all its tries. */
 public final class Tenure {
@@ -28,9 +31,10 @@ public final class Tenure {
         token = journal.isKept() ? OptionalLong.of(raised) : token;
     }
 
-    /** The run that an earlier try has opened, if the journal has it. */
-    synchronized Optional<Opening> continuing(Records records) {
-        return opening.filter(earlier -> records.run()
+    /** The run that an earlier try has opened, if the journal has it and the source is still the same. */
+    synchronized Optional<Opening> continuing(Records records, Set<String> source) {
+        return opening.filter(earlier -> !Collections.disjoint(earlier.run().source(), source))
+                .filter(earlier -> records.run()
                         .map(RunNote::id)
                         .equals(Optional.of(earlier.run().id())))
                 .map(Opening::continued);
@@ -58,6 +62,6 @@ public final class Tenure {
     }
 
     private static Path closingFile(Path folder) {
-        return folder.resolve("closing");
+        return folder.resolve(StateFolder.CLOSING);
     }
 }

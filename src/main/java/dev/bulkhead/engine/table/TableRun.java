@@ -194,7 +194,8 @@ public final class TableRun implements Participant {
 
     @Override
     public synchronized TableStatus status() {
-        boolean partial = target().filter(TargetTable::isPartial).isPresent() || (failure != null && failure.partial());
+        boolean partial = target().filter(TargetTable::isPartial).isPresent()
+                || (failure != null && (failure.partial() || journal.hasLeftRows()));
         boolean kept = state == TableState.DONE || state == TableState.COPYING || partial;
         return new TableStatus(
                 path(),

@@ -55,6 +55,7 @@ final class Transfer {
             journal.forget();
         }
         enterUnwatched(Phase.SAVE_MODE);
+        journal.requireRepeatable();
         table.letters().forget();
         table.countFrom(Tally.NONE);
         attempt.enter(Phase.SINK_INIT);
@@ -122,6 +123,8 @@ final class Transfer {
     }
 
     Outcome complete() throws Exception {
+        attempt.enter(Phase.RUNTIME_WRITE);
+        journal.confirmChunks();
         return complete(openWriter());
     }
 

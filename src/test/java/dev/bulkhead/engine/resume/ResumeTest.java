@@ -158,6 +158,19 @@ class ResumeTest extends ResumeCase {
         assertThat(sink.value("SELECT count(*) FROM a")).isEqualTo("10");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "CREATE TABLE a (id int PRIMARY KEY, n int, note text)"})
+    void rowsThatOthersWriteWhileATableIsCopiedAgainStayToo(String target) {
+        fill(source, 5000, "a");
+        sink.execute(target);
+        crashAfterTables(1);
+        Crash.after(Step.CHUNK, 1).end(job.set("source.tables", "[{name: a, where: 'id > 7'}]"));
+        sink.execute("INSERT INTO a VALUES (0, 0, 'theirs')");
+
+        assertThat(job.failures().get("a").message()).contains("holds others too");
+        assertThat(sink.value("SELECT count(*) FROM a")).isEqualTo("5001");
+    }
+
     @Test
     void progressFromAnotherSourceDoesNotCount() {
         fill(source, 5, "a", "b");

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.RunKind;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.state.StateFolder;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +74,39 @@ class RetryTest extends ResumeCase {
         source.execute("UPDATE t SET n = -1 WHERE id = 1");
         assertThat(job.run(Request.Mode.RETRY).status()).isEqualTo(JobStatus.FINISHED);
         assertMirrored();
+    }
+
+    @Test
+    void aTableThatFailsAgainIsStillSaidToBePartial() {
+        fill(source, 5000, "t");
+        sink.execute("CREATE TABLE t (id int PRIMARY KEY CONSTRAINT picky CHECK (id < 5000), n int, note text)");
+        job.run();
+        sink.execute("ALTER TABLE t DROP note");
+
+        assertThat(job.run(Request.Mode.RETRY).failures()).singleElement().matches(TableFailure::partial);
+    }
+
+    @Test
+    void aRetryThatGetsNowhereKeepsTheFailuresInTheStatus() throws IOException {
+        fill(source, 5, "a", "b");
+        refuse("b");
+        job.run();
+
+        assertThat(job.run(Request.Mode.RETRY, "typo").error()).contains("matches typo");
+
+        assertThat(states(StateFolder.readStatus(job.stateDir(), "test").orElseThrow()))
+                .isEqualTo("a DONE, b QUARANTINED");
+    }
+
+    @Test
+    void anEarlierRunsSuccessDoesNotPassForThatOfOneWhichNeverReachedTheSink() {
+        fill(source, 5, "a");
+        job.succeed();
+        job.text("sink.user", "nobody").run();
+        job.text("sink.user", sink.user());
+
+        assertThat(job.run(Request.Mode.RETRY).error()).contains("before it reached any table");
+        assertThat(job.run(Request.Mode.RETRY).error()).contains("before it reached any table");
     }
 
     @Test
