@@ -50,7 +50,8 @@ final class DemoCommand implements Command {
             return judge(
                     log,
                     new WatchedRun(log, call.cancellation())
-                            .run(JobFile.parse(job, "demo", Connectors.load()), Request.RUN));
+                            .run(JobFile.parse(job, "demo", Connectors.load()), Request.RUN)
+                            .report());
         } catch (SQLException e) {
             throw new IOException("The demo's databases could not be set up: " + e.getMessage(), e);
         } finally {

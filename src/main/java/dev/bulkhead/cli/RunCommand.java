@@ -55,11 +55,13 @@ final class RunCommand implements Command {
     }
 
     static int run(Job job, Request request, Call call) throws IOException {
-        JobReport report = new WatchedRun(call.log(), call.cancellation()).run(job, request);
+        WatchedRun.Result result = new WatchedRun(call.log(), call.cancellation()).run(job, request);
+        JobReport report = result.report();
         if (report.status() != JobStatus.FINISHED && call.log() instanceof TextLog) {
             call.log().note("Summary: " + StateFolder.summaryFile(job.stateDir()));
             if (call.arguments().matchedPositionalValue(0, null) instanceof File file
-                    && !report.tables().isEmpty()) {
+                    && !report.tables().isEmpty()
+                    && report.error() == null) {
                 call.log()
                         .note(
                                 report.isFinished()
@@ -67,7 +69,7 @@ final class RunCommand implements Command {
                                         : "To go on from here: " + resuming(request, file));
             }
         }
-        return ExitCode.of(report);
+        return result.exitCode();
     }
 
     /** A plain {@code run} would copy all tables anew after a retry, and more than was asked after {@code --tables}. */

@@ -11,7 +11,9 @@ import java.io.IOException;
 /** Runs a job while its log shows the progress, and lets the user stop it. */
 record WatchedRun(Log log, Cancellation cancellation) {
 
-    JobReport run(Job job, Request request) throws IOException {
+    record Result(JobReport report, int exitCode) {}
+
+    Result run(Job job, Request request) throws IOException {
         cancellation.defer();
         try (StateFolder state = StateFolder.lock(job.stateDir())) {
             state.onStopRequest(cancellation::ask);
@@ -25,7 +27,7 @@ record WatchedRun(Log log, Cancellation cancellation) {
                 report = runner.run();
             }
             log.ended(report);
-            return report;
+            return new Result(report, runner.isMistaken() ? ExitCode.MISTAKE : ExitCode.of(report));
         }
     }
 }

@@ -30,6 +30,10 @@ final class Ending {
         return fault != null;
     }
 
+    synchronized boolean isMistaken() {
+        return fault != null && fault.isMistake();
+    }
+
     synchronized void fail(Fault.Shared cause) {
         fault = fault == null ? cause : fault;
         halted = true;

@@ -193,6 +193,11 @@ public final class JobRun implements TableWork {
         return reports.of(statuses());
     }
 
+    /** Whether it ended because the request names a table that the job does not have. */
+    public boolean isMistaken() {
+        return ending.isMistaken();
+    }
+
     public Progress progress() {
         return current.map(latest -> latest.tables().progress()).orElse(new Progress(0, 0, 0, 0, 0));
     }

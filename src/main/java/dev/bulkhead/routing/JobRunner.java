@@ -61,6 +61,10 @@ public final class JobRunner {
         run.cancel();
     }
 
+    public boolean isMistaken() {
+        return run.isMistaken();
+    }
+
     public Progress progress() {
         return run.progress();
     }

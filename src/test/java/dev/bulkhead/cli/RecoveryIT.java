@@ -95,4 +95,11 @@ class RecoveryIT extends PostgresCase {
 
         assertThat(tables(sink)).containsExactly("early", "held").allSatisfy(this::assertSameRows);
     }
+
+    @Test
+    void aNameThatMatchesNoTableIsAMistakeOfTheCommandLine() throws Exception {
+        assertThat(new JarProcess(folder, "run", "job.yaml", "--tables", "erly").expect(2))
+                .contains("matches erly");
+        assertThat(tables(sink)).isEmpty();
+    }
 }

@@ -45,25 +45,40 @@ public abstract sealed class Fault extends RuntimeException {
 
         private static final long serialVersionUID = 1L;
 
-        private final boolean mayPass;
+        private enum Sort {
+            PASSING,
+            LASTING,
+            MISTAKE
+        }
 
-        private Shared(String message, boolean mayPass) {
+        private final Sort sort;
+
+        private Shared(String message, Sort sort) {
             super(message);
-            this.mayPass = mayPass;
+            this.sort = sort;
         }
 
         /** One that only a person can mend. */
         public static Shared lasting(String message) {
-            return new Shared(message, false);
+            return new Shared(message, Sort.LASTING);
         }
 
         /** One that the job's retries may outlast. */
         public static Shared passing(String message) {
-            return new Shared(message, true);
+            return new Shared(message, Sort.PASSING);
+        }
+
+        /** A fault of the command line that shows only once the tables are known. */
+        public static Shared mistake(String message) {
+            return new Shared(message, Sort.MISTAKE);
         }
 
         public boolean mayPass() {
-            return mayPass;
+            return sort == Sort.PASSING;
+        }
+
+        public boolean isMistake() {
+            return sort == Sort.MISTAKE;
         }
     }
 }

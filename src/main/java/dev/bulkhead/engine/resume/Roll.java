@@ -114,7 +114,7 @@ record Roll(Request request, Opening opening, String defaultSchema, Set<TablePat
                 .toList();
         for (TablePattern pattern : request.tables()) {
             if (tables.stream().noneMatch(table -> pattern.matches(table, defaultSchema))) {
-                throw Fault.Shared.lasting("None of the job's tables matches " + pattern
+                throw Fault.Shared.mistake("None of the job's tables matches " + pattern
                         + ", so nothing was copied. Names are spelled as in the source's catalog.");
             }
         }
