@@ -10,7 +10,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import org.apache.camel.CamelContext;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 /** Joins a run to the three routes, and holds the beans of {@code routes/job.yaml}. */
 final class JobBeans {
 
-    private final Supplier<CamelContext> context;
+    private final Supplier<ManyRoutesContext> context;
     private @Nullable ProducerTemplate template;
 
-    JobBeans(Job job, JobRun run, Supplier<CamelContext> context, BiConsumer<String, Object> registry) {
+    JobBeans(Job job, JobRun run, Supplier<ManyRoutesContext> context, BiConsumer<String, Object> registry) {
         this.context = context;
         Beans beans = new Beans(registry);
         MeterRegistry meters = new SimpleMeterRegistry();

@@ -11,7 +11,6 @@ import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.state.StateFolder;
 import java.time.Clock;
 import java.util.List;
-import org.apache.camel.main.Main;
 
 /** Runs a job on Camel Main, with the routes under {@code routes/}. */
 public final class JobRunner {
@@ -31,7 +30,7 @@ public final class JobRunner {
 
     /** Returns when the job has ended, however that went; a shared failure is in the report. */
     public JobReport run() {
-        Main main = new EmbeddedMain();
+        EmbeddedMain main = new EmbeddedMain();
         try {
             run.begin();
             main.configure()
@@ -51,7 +50,7 @@ public final class JobRunner {
                     .ifPresent(spec -> main.addOverrideProperty(
                             "discovery.interval",
                             Long.toString(spec.discoveryInterval().toMillis())));
-            JobBeans beans = new JobBeans(job, run, main::getCamelContext, main::bind);
+            JobBeans beans = new JobBeans(job, run, main::context, main::bind);
             main.start();
             beans.send("direct:job", job.name());
         } catch (Exception | Error unforeseen) {

@@ -8,23 +8,18 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncProducer;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
-import org.apache.camel.builder.TemplatedRouteBuilder;
 
-/**
- * Makes a table's route from the template when its first unit comes, and removes it when the table has ended. Camel
- * scans all routes whenever one is added, so keeping them all would cost the square of the number of tables.
- */
+/** Makes a table's route from the template when its first unit comes, and removes it when the table has ended. */
 final class TableRoutes implements Routes {
 
-    private final Supplier<CamelContext> context;
+    private final Supplier<ManyRoutesContext> context;
     private final Consumer<Throwable> onError;
     private final Map<TablePath, AsyncProducer> producers = new ConcurrentHashMap<>();
     private final Breakers breakers = new Breakers();
     private int made;
 
-    TableRoutes(Supplier<CamelContext> context, Consumer<Throwable> onError) {
+    TableRoutes(Supplier<ManyRoutesContext> context, Consumer<Throwable> onError) {
         this.context = context;
         this.onError = onError;
     }
@@ -73,13 +68,10 @@ final class TableRoutes implements Routes {
         if (made == 0) {
             breakers.install(context.get());
         }
-        String number = Integer.toString(++made);
-        TemplatedRouteBuilder.builder(context.get(), "table")
-                .routeId(routeId(table))
-                .parameter("number", number)
-                .add();
-        AsyncProducer producer =
-                context.get().getRoute(routeId(table)).getEndpoint().createAsyncProducer();
+        AsyncProducer producer = context.get()
+                .instantiate("table", routeId(table), Map.of("number", Integer.toString(++made)))
+                .getEndpoint()
+                .createAsyncProducer();
         producer.start();
         producers.put(table, producer);
         return producer;
@@ -92,8 +84,7 @@ final class TableRoutes implements Routes {
             try {
                 producer.stop();
                 breakers.forget(routeId(table));
-                context.get().getRouteController().stopRoute(routeId(table));
-                context.get().removeRoute(routeId(table));
+                context.get().discard(routeId(table));
             } catch (Exception unforeseen) {
                 onError.accept(unforeseen);
             }

@@ -21,7 +21,8 @@ abstract class RouteCase extends CamelTestSupport {
 
     @Override
     protected CamelContext createCamelContext() throws Exception {
-        CamelContext camel = super.createCamelContext();
+        CamelContext camel = new ManyRoutesContext();
+        camel.build();
         camel.getPropertiesComponent().addInitialProperty("checkpoint.interval", "50");
         camel.getPropertiesComponent().addInitialProperty("checkpoint.timeout", "1000");
         camel.getRegistry().bind(MicrometerConstants.METRICS_REGISTRY_NAME, meters);

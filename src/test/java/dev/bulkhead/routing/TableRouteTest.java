@@ -17,6 +17,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.camel.Consumer;
+import org.apache.camel.support.service.ServiceHelper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +35,7 @@ class TableRouteTest extends RouteCase {
     private final Deque<Fault> script = new ConcurrentLinkedDeque<>();
     private final List<String> events = new CopyOnWriteArrayList<>();
     private final BlockingQueue<Runnable> lent = new LinkedBlockingQueue<>();
-    private final TableRoutes routes = new TableRoutes(this::context, sharedFailures::add);
+    private final TableRoutes routes = new TableRoutes(() -> (ManyRoutesContext) context, sharedFailures::add);
     private final TablePath orders = table("orders");
 
     @Override
@@ -153,6 +155,27 @@ class TableRouteTest extends RouteCase {
         send(orders);
         send(orders);
         assertThat(events).containsExactly("copy orders", "advance 10", "copy orders", "advance 10");
+    }
+
+    @Test
+    void aRetiredRouteComesBackWithItsBreakerClosed() {
+        script.add(ownFault());
+        send(orders);
+        routes.retire(orders);
+        send(orders);
+
+        assertThat(events).containsExactly("copy orders", "quarantine refused", "copy orders", "advance 10");
+    }
+
+    @Test
+    void aRouteThatWasNeverRetiredStopsWithTheContext() {
+        send(orders);
+        Consumer consumer = context.getRoute("table-public.orders").getConsumer();
+        assertThat(ServiceHelper.isStarted(consumer)).isTrue();
+
+        context.stop();
+
+        assertThat(ServiceHelper.isStopped(consumer)).isTrue();
     }
 
     @Test
