@@ -1,8 +1,11 @@
 package dev.bulkhead.engine.plan;
 
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.plugin.End;
 import dev.bulkhead.plugin.Warnings;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
@@ -11,6 +14,12 @@ public final class Capacity {
 
     private static final int FEWEST_BY_DEFAULT = 4;
     private static final int MOST_BY_DEFAULT = 16;
+    private static final int MOST_AT_A_DISTANCE = 24;
+    private static final int PINGS = 4;
+
+    /** With this much for a round trip to both ends, a small table spends as long on the way as at the servers. */
+    private static final Duration WAITING_EQUALS_WORK = Duration.ofMillis(4);
+
     private static final long BASE_HEAP = 40L << 20;
 
     /** Room for a row of 8 MB as the driver delivers it, as text, and as the sink wants it. */
@@ -25,10 +34,18 @@ public final class Capacity {
 
     private Capacity() {}
 
-    public static int workers(Job job, End.Server source, End.Server sink, Runtime runtime, Warnings warnings) {
-        int wanted = job.parallelism()
-                .orElse(Math.max(FEWEST_BY_DEFAULT, Math.min(MOST_BY_DEFAULT, runtime.availableProcessors())));
+    public static int workers(Job job, End from, End to, Runtime runtime, Warnings warnings) throws Fault.Shared {
+        End.Server source = from.server();
+        End.Server sink = to.server();
         int sharers = source.instance().equals(sink.instance()) ? 2 : 1;
+        long free = Math.min(atSource(job, source.freeConnections()), sink.freeConnections() - 1L) / sharers;
+        int wanted = job.parallelism()
+                .orElseGet(() -> byDefault(
+                        runtime.availableProcessors(),
+                        Side.source(job)
+                                .call(() -> roundTrip(from))
+                                .plus(Side.sink(job).call(() -> roundTrip(to))),
+                        free));
         Limit tightest = Stream.of(
                         new Limit(
                                 atSource(
@@ -50,6 +67,23 @@ public final class Capacity {
                     + tightest.reason() + ".");
         }
         return workers;
+    }
+
+    /** A worker that waits for the network costs the servers only a connection, so distance adds workers, within half of those that are free. */
+    static int byDefault(int cores, Duration roundTrips, long free) {
+        int busy = Math.max(FEWEST_BY_DEFAULT, Math.min(MOST_BY_DEFAULT, cores));
+        long all = busy * (1 + roundTrips.dividedBy(WAITING_EQUALS_WORK));
+        return (int) Math.max(busy, Math.min(all, Math.min(MOST_AT_A_DISTANCE, free / 2)));
+    }
+
+    private static Duration roundTrip(End end) throws Exception {
+        long quickest = Long.MAX_VALUE;
+        for (int ping = 0; ping < PINGS && quickest >= WAITING_EQUALS_WORK.toNanos() / 4; ping++) {
+            long began = System.nanoTime();
+            end.ping();
+            quickest = Math.min(quickest, System.nanoTime() - began);
+        }
+        return Duration.ofNanos(quickest);
     }
 
     /** How many snapshots a streaming job may have open at once. */

@@ -57,7 +57,7 @@ public record Plan(
                 draft.tables().stream().map(Draft.Entry::selection).toList();
         List<Destination> destinations =
                 draft.tables().stream().map(Draft.Entry::destination).toList();
-        int workers = Capacity.workers(job, source.server(), sink.server(), Runtime.getRuntime(), warnings);
+        int workers = Capacity.workers(job, source, sink, Runtime.getRuntime(), warnings);
         List<SourceTable> described = Side.source(job).call(() -> source.describe(selections, workers));
         Side.sink(job).run(() -> sink.inspect(destinations));
         List<PlannedTable> tables = IntStream.range(0, described.size())

@@ -102,7 +102,7 @@ public record Outset(
             sink.inspect(draft.tables().stream().map(Draft.Entry::destination).toList());
         });
 
-        int workers = Capacity.workers(job, log.server(), sink.server(), Runtime.getRuntime(), warnings);
+        int workers = Capacity.workers(job, log, sink, Runtime.getRuntime(), warnings);
         return new Outset(
                 log,
                 sink,
