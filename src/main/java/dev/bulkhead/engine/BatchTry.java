@@ -44,6 +44,9 @@ final class BatchTry implements Try, Tables.Observer {
     private final Oversight oversight;
     private final Workplace place;
     private final Tables tables;
+    /** A summary for each of ten thousand failures would cost the square of that. */
+    private final Paced summary;
+
     private final AtomicInteger failed = new AtomicInteger();
     private volatile long reached;
     private volatile boolean mirroredLetters;
@@ -54,6 +57,7 @@ final class BatchTry implements Try, Tables.Observer {
         this.place = new Workplace(
                 oversight.job(), ready.plan().judge(), ready.plan().workers(), oversight);
         this.tables = new Tables(ready.plan(), ready.lineup(), ready.letters(), place, this);
+        this.summary = new Paced(() -> oversight.summarize(tables.statuses()), System::nanoTime);
     }
 
     static Ready plan(Job job, Resumption resumption, StateStore store, Warnings warnings, Clock clock)
@@ -107,7 +111,7 @@ final class BatchTry implements Try, Tables.Observer {
     @Override
     public void failed(TableFailure failure) {
         announce(failure);
-        oversight.summarize(tables.statuses());
+        summary.ask();
     }
 
     private void announce(TableFailure failure) {
@@ -144,6 +148,9 @@ final class BatchTry implements Try, Tables.Observer {
     @Override
     public void sweep() {
         place.sweep();
+        if (!place.isHalted()) {
+            summary.catchUp();
+        }
     }
 
     @Override

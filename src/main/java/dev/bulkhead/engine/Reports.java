@@ -76,7 +76,9 @@ final class Reports {
 
     /** A table has failed. */
     synchronized void summary(List<TableStatus> tables) throws IOException {
-        state.writeSummary(of(tables));
+        if (!ended) {
+            state.writeSummary(of(tables));
+        }
     }
 
     /** A place that cannot take the ending makes it a failure, which the other places must then tell too. */
