@@ -46,9 +46,11 @@ final class PgTable implements SourceTable {
         ConnectionPool.Lease lease = pool.take();
         try {
             Connection connection = lease.connection();
-            String view = snapshot.enter(connection);
-            Known current = known.snapshot().equals(view) ? known : lookUp(connection, view);
-            TableProbe probe = lock(connection, current);
+            Known earlier = known;
+            Optional<TableProbe> atOnce = snapshot.enterWith(
+                    connection, earlier.snapshot(), entry -> lock(connection, Optional.of(entry), earlier));
+            Known current = atOnce.isPresent() ? earlier : enter(connection, earlier);
+            TableProbe probe = atOnce.isPresent() ? atOnce.get() : lock(connection, Optional.empty(), current);
             if (probe.changed()) {
                 return openLater(lease);
             }
@@ -60,12 +62,17 @@ final class PgTable implements SourceTable {
         }
     }
 
+    private Known enter(Connection connection, Known earlier) throws SQLException {
+        String view = snapshot.enter(connection);
+        return earlier.snapshot().equals(view) ? earlier : lookUp(connection, view);
+    }
+
     /** A snapshot of its own cannot be shared, so the table is then read in one piece. */
     private TableReader openLater(ConnectionPool.Lease lease) throws SQLException {
         Connection connection = lease.connection();
         connection.rollback();
         Known later = lookUp(connection, "");
-        TableProbe probe = lock(connection, later);
+        TableProbe probe = lock(connection, Optional.empty(), later);
         if (probe.changed()) {
             throw new Refusal(
                     Scope.TRANSIENT, "the table keeps being rewritten", "Run the job again when its migration is over");
@@ -85,9 +92,10 @@ final class PgTable implements SourceTable {
                 Optional.empty());
     }
 
-    private TableProbe lock(Connection connection, Known current) throws SQLException {
+    private TableProbe lock(Connection connection, Optional<String> opening, Known current) throws SQLException {
         return TableProbe.lock(
                 connection,
+                opening,
                 current.relation(),
                 Scan.source(selection, current.relation(), ""),
                 selection.where().isPresent());

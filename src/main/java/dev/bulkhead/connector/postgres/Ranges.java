@@ -18,8 +18,9 @@ import java.util.stream.IntStream;
 final class Ranges {
 
     private static final int MOST = 10_000;
-    private static final int SAMPLED_PAGES_PER_RANGE = 20;
-    private static final int FEWEST_SAMPLED_PAGES = 300;
+
+    /** Where keys are scattered over the pages, as random ones are, each range reads most of the table. */
+    private static final int MOST_SCANS = 4;
 
     /** From here on, the server reads a range of blocks without scanning the others. */
     private static final int BLOCK_RANGE_VERSION = 14;
@@ -39,9 +40,7 @@ final class Ranges {
         }
         TableSchema whole = scan.description().schema();
         if (hasUsableKey(scan, probe)) {
-            return between(
-                            subject(whole),
-                            sampledBounds(connection, scan.relation().orElseThrow(), whole, probe, count))
+            return between(subject(whole), keyBounds(connection, scan.relation().orElseThrow(), whole, probe, count))
                     .stream()
                     .map(range -> stamp(whole) + range)
                     .toList();
@@ -106,29 +105,13 @@ final class Ranges {
                 table.key().stream().map(table::require).map(column -> column.nativeType() + " " + column.collation()));
     }
 
-    /** The server sorts the sample and later compares with the bounds, so skew and collation are its concern. */
-    private static List<String> sampledBounds(
+    private static List<String> keyBounds(
             Connection connection, Relation table, TableSchema schema, TableProbe probe, int count)
             throws SQLException {
-        List<String> key = schema.key();
-        List<String> aliases =
-                IntStream.range(0, key.size()).mapToObj(at -> "k" + at).toList();
-        String literals = IntStream.range(0, key.size())
-                .mapToObj(at -> "quote_literal(k" + at + ") || "
-                        + Pg.literal(
-                                "::" + schema.column(key.get(at)).orElseThrow().nativeType()))
-                .collect(joining(" || ', ' || "));
-        double percent = Math.min(
-                100,
-                100.0 * Math.max(FEWEST_SAMPLED_PAGES, SAMPLED_PAGES_PER_RANGE * count) / Math.max(1, probe.pages()));
-        String order = String.join(", ", aliases);
-        return Sql.strings(
-                connection,
-                "SELECT DISTINCT ON (part) '(' || " + literals + " || ')' FROM (SELECT *, ntile(" + count
-                        + ") OVER (ORDER BY " + order
-                        + ") AS part FROM (SELECT " + Pg.NAMES.list(key) + " FROM " + table.from()
-                        + " TABLESAMPLE SYSTEM (" + percent + ")) sample (" + order
-                        + ")) parts WHERE part > 1 ORDER BY part, " + order);
+        KeySample sample = KeySample.take(connection, table, schema, probe, count);
+        return sample.visitsPerPage() > MOST_SCANS && sample.exceedsBuffers()
+                ? KeySample.take(connection, table, schema, probe, MOST_SCANS).bounds()
+                : sample.bounds();
     }
 
     private static List<String> between(String subject, List<String> bounds) {

@@ -24,6 +24,10 @@ final class Snapshot implements AutoCloseable {
         WalPosition now() throws SQLException;
     }
 
+    interface Entrant<T> {
+        T run(String entry) throws SQLException;
+    }
+
     private final ConnectionPool pool;
     private final Optional<Log> log;
     private final Map<Visibility, Seam> seams = new HashMap<>();
@@ -41,7 +45,7 @@ final class Snapshot implements AutoCloseable {
     String enter(Connection connection) throws SQLException {
         String current = current();
         try {
-            Sql.execute(connection, "SET TRANSACTION SNAPSHOT " + Pg.literal(current));
+            Sql.execute(connection, entry(current));
             return current;
         } catch (SQLException failure) {
             if (!GONE.contains(PgErrors.state(failure))) {
@@ -50,9 +54,29 @@ final class Snapshot implements AutoCloseable {
             connection.rollback();
             forget(current);
             current = current();
-            Sql.execute(connection, "SET TRANSACTION SNAPSHOT " + Pg.literal(current));
+            Sql.execute(connection, entry(current));
             return current;
         }
+    }
+
+    /**
+     * Has the work start the transaction at that point in time, by the statement that it is given, which saves a round
+     * trip. Empty, with no transaction begun, if the snapshot may have been lost since.
+     */
+    <T> Optional<T> enterWith(Connection connection, String wanted, Entrant<T> work) throws SQLException {
+        try {
+            return wanted.equals(current()) ? Optional.of(work.run(entry(wanted))) : Optional.empty();
+        } catch (SQLException failure) {
+            if (!GONE.contains(PgErrors.state(failure))) {
+                throw failure;
+            }
+            connection.rollback();
+            return Optional.empty();
+        }
+    }
+
+    private static String entry(String snapshot) {
+        return "SET TRANSACTION SNAPSHOT " + Pg.literal(snapshot);
     }
 
     /** What the connection's transaction sees, be it at the shared point in time or at one of its own. */

@@ -46,12 +46,16 @@ record TableProbe(boolean changed, long bytes, long pages, boolean fullyReadable
                    has_table_privilege(%1$s, 'SELECT')
             FROM tree""";
 
-    /** Locks whatever {@code from} reads, for the rest of the transaction. */
-    static TableProbe lock(Connection connection, Optional<Relation> relation, String from, boolean filtered)
+    /** Locks whatever {@code from} reads, for the rest of the transaction. An {@code opening} statement goes along first. */
+    static TableProbe lock(
+            Connection connection, Optional<String> opening, Optional<Relation> relation, String from, boolean filtered)
             throws SQLException {
         try (Statement statement = Sql.plain(connection)) {
-            statement.execute("SELECT FROM " + from + " LIMIT 0; " + question(relation, filtered));
-            statement.getMoreResults();
+            statement.execute(opening.map(first -> first + "; ").orElse("") + "SELECT FROM " + from + " LIMIT 0; "
+                    + question(relation, filtered));
+            for (int skipped = opening.isPresent() ? 2 : 1; skipped > 0; skipped--) {
+                statement.getMoreResults();
+            }
             try (ResultSet row = statement.getResultSet()) {
                 return row.next()
                         ? new TableProbe(row.getBoolean(1), row.getLong(2), row.getLong(3), row.getBoolean(4))

@@ -146,6 +146,19 @@ class PostgresReadingTest extends PostgresCase {
     }
 
     @Test
+    void aLargeTableWithScatteredKeysIsReadInFewChunks() {
+        source.execute("""
+                CREATE TABLE scattered (id int PRIMARY KEY, pad char(60)) WITH (fillfactor = 10);
+                INSERT INTO scattered SELECT g * 7919 % 80021, '' FROM generate_series(1, 80000) g""");
+
+        assertThat(job().set("source.chunk_size", "4MB").succeed().rowsWritten())
+                .isEqualTo(80_000);
+
+        assertMirrored();
+        assertThat(sink.rows("SELECT DISTINCT xmin::text FROM scattered")).hasSize(4);
+    }
+
+    @Test
     void oddSettingsOfTheRoleChangeNothing() {
         source.execute(
                 "CREATE TABLE t (id int PRIMARY KEY, f float8, d date, i interval, b bytea, x xml, m money); INSERT INTO t VALUES (1, 0.1 + 0.2::float8, '2024-03-01', '-1 day 2 hours', '\\x00ff', 'text', 1.5)");
