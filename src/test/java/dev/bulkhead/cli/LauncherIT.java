@@ -10,6 +10,8 @@ import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LauncherIT {
 
@@ -37,5 +39,27 @@ class LauncherIT {
                 .contains("-XX:+UseParallelGC", "-XX:SharedArchiveFile=")
                 .doesNotContain("UseSerialGC", "Building");
         assertThat(sink.rows("TABLE größe")).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--help", "status job.yaml --json"})
+    void aQuestionStartsNoCamelAndJavaAddsNothingToItsAnswer(String question, @TempDir Path folder) throws Exception {
+        Files.writeString(
+                folder.resolve("job.yaml"), "{name: j, source: {url: 'jdbc:h2:mem:a'}, sink: {url: 'jdbc:h2:mem:b'}}");
+        ProcessBuilder launch = new ProcessBuilder(
+                        (Path.of("bin", "bulkhead").toAbsolutePath() + "\n" + question.replace(' ', '\n'))
+                                .lines()
+                                .toList())
+                .directory(folder.toFile())
+                .redirectErrorStream(true);
+        launch.environment().put("JAVA_OPTS", "-Xmx512m -Xlog:class+load:file=classes.txt");
+
+        String output = new String(launch.start().getInputStream().readAllBytes(), UTF_8);
+
+        assertThat(output).containsAnyOf("Usage:", "\"job\"").doesNotContain("[warning]");
+        assertThat(folder.resolve("classes.txt"))
+                .content()
+                .contains("dev.bulkhead.cli.Main")
+                .doesNotContain("org.apache.camel");
     }
 }
