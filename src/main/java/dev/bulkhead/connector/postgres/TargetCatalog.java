@@ -26,6 +26,7 @@ final class TargetCatalog {
                    EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) AS has_triggers
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = ANY (%s)""";
 
+    /** Subqueries rather than joins: in a catalog that has just grown, the server would read all defaults for each column. */
     private static final String COLUMNS = """
             SELECT a.attrelid, a.attname, a.atttypid, a.atttypmod, format_type(a.atttypid, a.atttypmod) AS type, a.attidentity,
                    a.attgenerated <> '' AS computed,
@@ -36,11 +37,12 @@ final class TargetCatalog {
                    a.attnotnull AND NOT a.atthasdef AND a.attidentity = '' AND t.typdefaultbin IS NULL AS required,
                    coalesce(NOT l.collisdeterministic, false) AS blind,
                    CASE WHEN a.atthasdef OR a.attidentity <> '' THEN
-                     (SELECT s.seqrelid::regclass::text FROM pg_sequence s WHERE s.seqrelid IN (
+                     (SELECT id::regclass::text FROM (
                         SELECT objid FROM pg_depend WHERE refclassid = 'pg_class'::regclass AND refobjid = a.attrelid
                           AND refobjsubid = a.attnum AND deptype = 'i'
-                        UNION ALL SELECT refobjid FROM pg_attrdef d JOIN pg_depend ON classid = 'pg_attrdef'::regclass AND objid = d.oid
-                        WHERE d.adrelid = a.attrelid AND d.adnum = a.attnum) LIMIT 1) END AS sequence
+                        UNION ALL SELECT refobjid FROM pg_depend WHERE classid = 'pg_attrdef'::regclass
+                          AND objid = (SELECT oid FROM pg_attrdef WHERE adrelid = a.attrelid AND adnum = a.attnum)) used (id)
+                      WHERE (SELECT relkind FROM pg_class WHERE oid = id) = 'S' LIMIT 1) END AS sequence
             FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid LEFT JOIN pg_collation l ON l.oid = a.attcollation
             WHERE a.attrelid = ANY (%s) AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attrelid, a.attnum""";
 

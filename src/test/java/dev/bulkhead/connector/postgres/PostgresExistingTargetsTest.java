@@ -3,13 +3,17 @@ package dev.bulkhead.connector.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class PostgresExistingTargetsTest extends PostgresCase {
@@ -160,5 +164,26 @@ class PostgresExistingTargetsTest extends PostgresCase {
         sink.execute(
                 "CREATE ROLE " + role + " LOGIN; GRANT " + privileges + " ON ALL TABLES IN SCHEMA public TO " + role);
         return sink.as(role);
+    }
+
+    @Test
+    void describingManyTargetsReadsEachDefaultOnce() throws Exception {
+        sink.execute(IntStream.range(0, 200)
+                .mapToObj(n -> "CREATE TABLE t" + n + " (a int DEFAULT 1, b int DEFAULT 2);")
+                .collect(Collectors.joining()));
+        try (Connection session = sink.connect()) {
+            session.setAutoCommit(false);
+            List<Long> tables =
+                    Sql.strings(session, "SELECT oid FROM pg_class WHERE relnamespace = 'public'::regnamespace")
+                            .stream()
+                            .map(Long::valueOf)
+                            .toList();
+
+            assertThat(TargetCatalog.describe(session, tables)).hasSize(200);
+
+            String read = Sql.strings(session, "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_sys_tables")
+                    .get(0);
+            assertThat(Long.parseLong(read)).isBetween(400L, 40_000L);
+        }
     }
 }
