@@ -1,4 +1,18 @@
-# What a streaming job does by the clock. Its changes travel on the tables' own routes.
+# What a streaming job adds to the tables' own routes, on which its changes travel.
+
+# Commits the small slices of many tables together. Each has been decoded on its table's route. A table that makes the
+# convoy fail is found by halving it, and goes back to its own route to be written, or quarantined, alone.
+- route:
+    id: convoy
+    errorHandler:
+      deadLetterChannel:
+        deadLetterUri: direct:job-failed
+    from:
+      uri: direct:convoy
+      steps:
+        - process:
+            ref: perform
+        - to: direct:unit-done
 
 # Finds new tables, and tables whose changes the log no longer has.
 - route:

@@ -1,6 +1,7 @@
 package dev.bulkhead.plugin;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A change to a {@link Journal}: first the removals, then the additions, whose keys must be free by then.
@@ -46,6 +47,19 @@ public record Edit(List<Note.Key> required, List<Note.Span> removed, List<Note> 
                 edits.stream().flatMap(edit -> edit.required.stream()).toList(),
                 edits.stream().flatMap(edit -> edit.removed.stream()).toList(),
                 edits.stream().flatMap(edit -> edit.added.stream()).toList());
+    }
+
+    /** Whether it consists of {@link #succeeding} edits, each within one kind and subject. */
+    public boolean isSuccessions() {
+        return required.size() == added.size()
+                && removed.equals(required.stream().map(Note.Key::span).toList())
+                && IntStream.range(0, added.size())
+                        .allMatch(at -> required.get(at)
+                                        .kind()
+                                        .equals(added.get(at).key().kind())
+                                && required.get(at)
+                                        .subject()
+                                        .equals(added.get(at).key().subject()));
     }
 
     public boolean isEmpty() {

@@ -1,6 +1,8 @@
 package dev.bulkhead.plugin;
 
+import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.RowLayout;
+import java.util.Optional;
 
 /** The existing target of a table, as far as the table's changes are concerned. One worker at a time uses it. */
 public interface Follower {
@@ -9,4 +11,9 @@ public interface Follower {
 
     /** Takes a connection and starts a transaction, in which foreign keys tie the target to no other table. */
     ChangeWriter open() throws Exception;
+
+    /** Readies changes for a {@link JointWriter}, without a word to the sink. Nothing if they need a transaction of their own. */
+    default Optional<JointWriter.Share> share(Changes changes) throws Exception {
+        return Optional.empty();
+    }
 }

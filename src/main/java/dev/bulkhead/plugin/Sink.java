@@ -83,6 +83,11 @@ public interface Sink extends End {
      */
     Follower follow(TableSchema table, List<String> identity, Destination destination) throws Exception;
 
+    /** Takes a connection for the {@link Follower#share shares} of several tables. Workers call it at the same time. */
+    default JointWriter join() throws Exception {
+        throw new UnsupportedOperationException("this sink's tables do not share transactions");
+    }
+
     /**
      * Makes one change to a table's target, durably, and looks the target up again. No writer has it open; workers call this at
      * the same time for different tables. It waits for a lock only as briefly as a writer does, and fails like one if the

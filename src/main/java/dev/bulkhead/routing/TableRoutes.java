@@ -1,14 +1,17 @@
 package dev.bulkhead.routing;
 
 import dev.bulkhead.engine.work.Routes;
+import dev.bulkhead.engine.work.Task;
 import dev.bulkhead.engine.work.Work;
 import dev.bulkhead.model.TablePath;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncProducer;
 import org.apache.camel.Exchange;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a table's route from the template when its first unit comes, and removes it when the table has ended. */
 final class TableRoutes implements Routes {
@@ -17,6 +20,7 @@ final class TableRoutes implements Routes {
     private final Consumer<Throwable> onError;
     private final Map<TablePath, AsyncProducer> producers = new ConcurrentHashMap<>();
     private final Breakers breakers = new Breakers();
+    private @Nullable AsyncProducer convoys;
     private int made;
 
     TableRoutes(Supplier<ManyRoutesContext> context, Consumer<Throwable> onError) {
@@ -35,16 +39,25 @@ final class TableRoutes implements Routes {
 
     @Override
     public void send(Work work, Runnable whenThrough) {
+        send(() -> producerFor(work.path()), work, whenThrough);
+    }
+
+    @Override
+    public void convey(Task convoy, Runnable whenThrough) {
+        send(this::convoyProducer, convoy, whenThrough);
+    }
+
+    private void send(Callable<AsyncProducer> entrance, Task task, Runnable whenThrough) {
         AsyncProducer producer;
         try {
-            producer = producerFor(work.path());
+            producer = entrance.call();
         } catch (Exception unforeseen) {
             onError.accept(unforeseen);
             whenThrough.run();
             return;
         }
         Exchange exchange = producer.getEndpoint().createExchange();
-        exchange.getMessage().setBody(work);
+        exchange.getMessage().setBody(task);
         producer.process(exchange, synchronous -> {
             if (exchange.getException() != null) {
                 onError.accept(exchange.getException());
@@ -56,6 +69,14 @@ final class TableRoutes implements Routes {
     @Override
     public void probe(TablePath table) {
         breakers.halfOpen(routeId(table));
+    }
+
+    private synchronized AsyncProducer convoyProducer() throws Exception {
+        if (convoys == null) {
+            convoys = context.get().getEndpoint("direct:convoy").createAsyncProducer();
+            convoys.start();
+        }
+        return convoys;
     }
 
     private AsyncProducer producerFor(TablePath table) throws Exception {

@@ -2,6 +2,7 @@ package dev.bulkhead.routing;
 
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.work.Outcome;
+import dev.bulkhead.engine.work.Task;
 import dev.bulkhead.engine.work.Work;
 import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import java.util.Objects;
@@ -10,19 +11,19 @@ import org.apache.camel.Exchange;
 
 /** The beans of {@code routes/table.yaml}. */
 final class TableSteps {
-    private record Done(Work work, Outcome outcome) {}
+    private record Done(Task task, Outcome outcome) {}
 
     private TableSteps() {}
 
     /** The workers take the deliveries that follow transient faults. */
     static void bind(Beans beans, Executor workers) {
         beans.step("perform", exchange -> {
-            Work work = work(exchange);
-            exchange.getMessage().setBody(new Done(work, work.perform()));
+            Task task = exchange.getMessage().getMandatoryBody(Task.class);
+            exchange.getMessage().setBody(new Done(task, task.perform()));
         });
         beans.step("advance", exchange -> {
             Done done = exchange.getMessage().getMandatoryBody(Done.class);
-            done.work().advance(done.outcome());
+            done.task().advance(done.outcome());
             exchange.getMessage().setHeader("rows", done.outcome().rows());
         });
         beans.step("quarantine", exchange -> {

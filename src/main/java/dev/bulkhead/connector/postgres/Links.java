@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -25,7 +26,14 @@ import java.util.stream.Stream;
  */
 final class Links {
 
-    private static final String REPLICA_ROLE = "SET LOCAL session_replication_role = replica";
+    /**
+     * How a table's changes get past its keys.
+     *
+     * @param known the ids of the keys that were considered
+     */
+    record Passage(boolean asReplica, Set<String> known) {}
+
+    static final String REPLICA_ROLE = "SET LOCAL session_replication_role = replica";
     private static final int NAMED_IN_WARNING = 10;
 
     private enum Handling {
@@ -189,6 +197,17 @@ final class Links {
             connection.rollback();
             read(connection, List.of());
         }
+    }
+
+    /** For changes that share a transaction, and so cannot lift a key. Nothing if one is still in their way. */
+    Optional<Passage> passage(TablePath table) {
+        Set<String> considered = known;
+        List<Link> links = inTheWay.getOrDefault(table, List.of());
+        if (links.stream().anyMatch(link -> handling(link) != Handling.BYPASS && !dropped.contains(link))) {
+            return Optional.empty();
+        }
+        noteLoaded(table);
+        return Optional.of(new Passage(links.stream().anyMatch(link -> handling(link) == Handling.BYPASS), considered));
     }
 
     /** Lifts those that may be of the keys with these ids, since no role lets DDL past them. Commits if there is one. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.connector.sql.ChangePlan;
+import dev.bulkhead.connector.sql.Dictation;
 import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.OwnValues;
 import dev.bulkhead.connector.sql.RowEditor;
@@ -16,6 +17,7 @@ import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -28,6 +30,7 @@ final class PgExistingTable implements ExistingTable {
     /**
      * What the catalog says of it.
      *
+     * @param passive whether it has neither triggers nor rules
      * @param arbiters the sets of columns that {@code ON CONFLICT} can name
      * @param indexed the first column of each index that finds all rows by equality
      * @param plainTypes each column's type without its domains and limits
@@ -37,6 +40,7 @@ final class PgExistingTable implements ExistingTable {
     record Facts(
             TablePath path,
             boolean partitioned,
+            boolean passive,
             boolean canStage,
             boolean allowsTemporary,
             List<TargetColumn> columns,
@@ -121,6 +125,13 @@ final class PgExistingTable implements ExistingTable {
     @Override
     public RowEditor editor(Connection connection, ChangePlan plan) {
         return new PgEditor(connection, plan, this);
+    }
+
+    @Override
+    public Optional<Dictation> dictation(ChangePlan plan) {
+        return facts.passive() && !facts.partitioned()
+                ? links.passage(facts.path()).map(passage -> new PgDictation(plan, this, passage))
+                : Optional.empty();
     }
 
     @Override

@@ -22,6 +22,7 @@ import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.JointWriter;
 import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
@@ -164,6 +165,11 @@ final class PgSinkDialect implements SinkDialect {
         return plan.mode() == WritePlan.Mode.UPSERT
                 ? new UpsertWriter(connection, plan, requireNonNull(existing.get(plan.table())))
                 : new CopyWriter(connection, plan, plan.table());
+    }
+
+    @Override
+    public void applyJointly(Connection connection, List<JointWriter.Share> shares) throws SQLException {
+        PgShare.apply(connection, shares.stream().map(PgShare.class::cast).toList());
     }
 
     @Override

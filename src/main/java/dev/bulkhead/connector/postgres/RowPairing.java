@@ -30,16 +30,22 @@ record RowPairing(ChangePlan plan, PgExistingTable target) {
     }
 
     private Pairs byKey(String given) {
+        return new Pairs("(" + given + ") s", sameKey(at -> "s.v" + at));
+    }
+
+    /** The condition that the row {@code t} has the key with these values. */
+    String sameKey(IntFunction<String> value) {
         StringJoiner same = new StringJoiner(" AND ");
         List<TargetColumn> key = plan.identityColumns();
         for (int at = 0; at < key.size(); at++) {
-            same.add(plain("t." + Pg.quote(key.get(at).name()), key.get(at)) + " = " + plain("s.v" + at, key.get(at)));
+            same.add(plain("t." + Pg.quote(key.get(at).name()), key.get(at)) + " = "
+                    + plain(value.apply(at), key.get(at)));
             if (key.get(at).caseBlind()) {
-                same.add("t." + Pg.quote(key.get(at).name()) + "::text COLLATE \"C\" = s.v" + at
-                        + "::text COLLATE \"C\"");
+                same.add("t." + Pg.quote(key.get(at).name()) + "::text COLLATE \"C\" = "
+                        + plain(value.apply(at), key.get(at)) + "::text COLLATE \"C\"");
             }
         }
-        return new Pairs("(" + given + ") s", same.toString());
+        return same.toString();
     }
 
     /** A domain over an enum has no operators. */

@@ -22,7 +22,7 @@ final class TargetCatalog {
 
     private static final String TABLES = """
             SELECT c.oid, n.nspname, c.relname, c.relkind = 'p' AS partitioned, has_schema_privilege(n.oid, 'CREATE') AS can_stage,
-                   has_database_privilege(current_database(), 'TEMP') AS allows_temporary,
+                   has_database_privilege(current_database(), 'TEMP') AS allows_temporary, c.relhasrules,
                    EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) AS has_triggers
             FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE c.oid = ANY (%s)""";
 
@@ -80,6 +80,7 @@ final class TargetCatalog {
                     new PgExistingTable.Facts(
                             path,
                             row.getBoolean("partitioned"),
+                            !row.getBoolean("has_triggers") && !row.getBoolean("relhasrules"),
                             row.getBoolean("can_stage"),
                             row.getBoolean("allows_temporary"),
                             new ArrayList<>(),

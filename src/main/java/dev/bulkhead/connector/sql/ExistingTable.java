@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A target that is already there. */
 public interface ExistingTable {
@@ -53,6 +54,11 @@ public interface ExistingTable {
     boolean isUniqueOn(List<String> columns);
 
     RowEditor editor(Connection connection, ChangePlan plan) throws SQLException;
+
+    /** Nothing unless its changes can share a transaction with other tables'. The plan's identity has a unique index. */
+    default Optional<Dictation> dictation(ChangePlan plan) {
+        return Optional.empty();
+    }
 
     /**
      * Sets its sequences past its own values and the source's. May commit.

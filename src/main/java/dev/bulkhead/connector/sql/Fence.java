@@ -99,7 +99,13 @@ final class Fence {
 
     /** The same, and makes the edit. Most commits add one note, perhaps in an earlier one's place: that takes one statement for all. */
     void hold(Connection connection, Edit edit) throws SQLException {
-        if (!isShared()
+        if (edit.added().size() > 1 && isShared() && dialect.locksInSubqueries() && edit.isSuccessions()) {
+            for (int at : JournalRows.succeed(connection, dialect.planned(holdingSuccession), edit)) {
+                hold(
+                        connection,
+                        Edit.succeeding(edit.required().get(at), edit.added().get(at)));
+            }
+        } else if (!isShared()
                 || edit.added().size() != 1
                 || !heldFor(connection, edit, edit.added().get(0))) {
             hold(connection);

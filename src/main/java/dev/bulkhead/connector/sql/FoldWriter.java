@@ -5,7 +5,6 @@ import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowEncoder;
 import dev.bulkhead.plugin.RowMissingException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -29,22 +28,27 @@ final class FoldWriter implements AutoCloseable {
 
     private record Update(List<TargetColumn> assigned, Batch rows) {}
 
-    private final Connection connection;
-    private final SinkDialect dialect;
+    /** Takes new rows, which hold the plan's written columns. */
+    interface Adder extends AutoCloseable {
+        void insert(Batch rows) throws SQLException;
+
+        @Override
+        default void close() throws SQLException {}
+    }
+
     private final ChangePlan plan;
     private final List<Integer> written;
     private final RowFits fits;
     private final RowEditor editor;
-    private @Nullable RowWriter inserter;
+    private final Adder adder;
     private @Nullable Update underWay;
 
-    FoldWriter(Connection connection, SinkDialect dialect, ChangePlan plan, RowFits fits, RowEditor editor) {
-        this.connection = connection;
-        this.dialect = dialect;
+    FoldWriter(ChangePlan plan, RowFits fits, RowEditor editor, Adder adder) {
         this.plan = plan;
         this.written = plan.written();
         this.fits = fits;
         this.editor = editor;
+        this.adder = adder;
     }
 
     void write(Steps steps, int from, int to, Manner manner) throws SQLException, RowMissingException {
@@ -156,10 +160,7 @@ final class FoldWriter implements AutoCloseable {
             append(steps, life.latest(), written, out);
             out.endRow();
         }
-        if (inserter == null) {
-            inserter = dialect.writer(connection, plan.of(plan.at(written)));
-        }
-        inserter.send(rows);
+        adder.insert(rows);
     }
 
     private void append(Steps steps, int row, List<Integer> columns, RowEncoder out) {
@@ -188,9 +189,8 @@ final class FoldWriter implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        try (editor;
-                RowWriter unused = inserter) {
-            inserter = null;
+        try (editor) {
+            adder.close();
         }
     }
 }

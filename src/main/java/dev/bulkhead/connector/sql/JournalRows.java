@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,15 +117,48 @@ record JournalRows(String table, String job) {
     /** Runs one of those two statements, the second with the earlier note's number, and says whether it wrote the note. */
     static boolean wrote(Connection connection, String sql, Note note, OptionalLong earlier) throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            statement.setLong(1, note.key().number());
-            statement.setString(2, note.body());
-            statement.setString(3, note.key().kind());
-            statement.setString(4, note.key().subject());
-            if (earlier.isPresent()) {
-                statement.setLong(5, earlier.getAsLong());
-            }
+            bind(statement, 0, note, earlier);
             return statement.executeUpdate() > 0;
         }
+    }
+
+    /** Runs the second for each of the edit's successions, in one round trip. Returns the places of those that wrote nothing. */
+    static List<Integer> succeed(Connection connection, String sql, Edit edit) throws SQLException {
+        List<Note> notes = edit.added();
+        try (PreparedStatement script =
+                connection.prepareStatement(String.join(";", Collections.nCopies(notes.size(), sql)))) {
+            int bound = 0;
+            for (int at = 0; at < notes.size(); at++) {
+                bound = bind(
+                        script,
+                        bound,
+                        notes.get(at),
+                        OptionalLong.of(edit.required().get(at).number()));
+            }
+            script.execute();
+            List<Integer> unwritten = new ArrayList<>();
+            for (int at = 0; at < notes.size(); at++) {
+                if (script.getUpdateCount() < 1) {
+                    unwritten.add(at);
+                }
+                script.getMoreResults();
+            }
+            return unwritten;
+        }
+    }
+
+    /** Sets the parameters after so many others, and returns how many are set then. */
+    private static int bind(PreparedStatement statement, int after, Note note, OptionalLong earlier)
+            throws SQLException {
+        int at = after;
+        statement.setLong(++at, note.key().number());
+        statement.setString(++at, note.body());
+        statement.setString(++at, note.key().kind());
+        statement.setString(++at, note.key().subject());
+        if (earlier.isPresent()) {
+            statement.setLong(++at, earlier.getAsLong());
+        }
+        return at;
     }
 
     /** Removes the note, and says whether it was there. */

@@ -8,6 +8,7 @@ import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Connector;
 import dev.bulkhead.plugin.Destination;
+import dev.bulkhead.plugin.JointWriter;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -134,5 +135,10 @@ public interface SinkDialect {
     /** The format, {@link RowFormat#TEXT} or framed like it, that best shows the target of a table copied in this one. */
     default RowFormat readBack(TableSchema table, RowFormat copied) {
         return RowFormat.TEXT;
+    }
+
+    /** Runs what {@link ExistingTable#dictation dictations} have written down, as {@link JointWriter#apply} prescribes. */
+    default void applyJointly(Connection connection, List<JointWriter.Share> shares) throws SQLException {
+        throw new UnsupportedOperationException("this sink's tables do not share transactions");
     }
 }

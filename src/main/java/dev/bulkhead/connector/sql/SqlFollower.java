@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowFormat;
@@ -8,10 +9,13 @@ import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.ChangeWriter;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Follower;
+import dev.bulkhead.plugin.JointWriter;
+import dev.bulkhead.plugin.RowMissingException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** An existing target of a SQL sink, paired with its source's changes by the rules of a copy. */
@@ -102,6 +106,24 @@ final class SqlFollower implements Follower {
         }
     }
 
+    @Override
+    public Optional<JointWriter.Share> share(Changes changes) throws SQLException {
+        boolean ordinary =
+                refusesDoubles() && !caution.isWary() && !changes.ops().contains(Changes.Op.TRUNCATE);
+        Optional<Dictation> dictation = ordinary ? target.dictation(plan) : Optional.empty();
+        if (dictation.isEmpty()) {
+            return Optional.empty();
+        }
+        try (FoldWriter writer = new FoldWriter(plan, fits, dictation.get(), dictation.get()::insert)) {
+            Steps steps = new Steps(changes, plan);
+            writer.write(steps, 0, steps.size(), FoldWriter.Manner.BOLD);
+            return dictation.get().finish();
+        } catch (Refusal | RowMissingException troublesome) {
+            // The table's own transaction knows what to do about it.
+            return Optional.empty();
+        }
+    }
+
     void begin(Connection connection) throws SQLException {
         target.beginChanges(connection);
         if (caution.defersNothing()) {
@@ -114,7 +136,8 @@ final class SqlFollower implements Follower {
     }
 
     FoldWriter writer(Connection connection) throws SQLException {
-        return new FoldWriter(connection, shop.dialect(), plan, fits, target.editor(connection, plan));
+        return new FoldWriter(
+                plan, fits, target.editor(connection, plan), new Inserter(connection, shop.dialect(), plan));
     }
 
     /** Whether the target objects at once to a second row with an identity. */

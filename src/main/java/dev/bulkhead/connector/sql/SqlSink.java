@@ -8,6 +8,7 @@ import dev.bulkhead.plugin.Counterpart;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Follower;
 import dev.bulkhead.plugin.Footprint;
+import dev.bulkhead.plugin.JointWriter;
 import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.Step;
@@ -190,6 +191,11 @@ public final class SqlSink implements Sink {
                 destination,
                 targets.require(destination),
                 cautions.computeIfAbsent(destination.source(), any -> new Caution()));
+    }
+
+    @Override
+    public JointWriter join() throws SQLException {
+        return new SqlJointWriter(shop, shop.journal().lease());
     }
 
     @Override

@@ -78,6 +78,12 @@ public final class Scheduler implements AutoCloseable {
         notifyAll();
     }
 
+    /** Puts changes ahead of the others that wait. */
+    public synchronized void submitFirst(Runnable work) {
+        queue(Lane.CHANGES).addFirst(new Task(Lane.CHANGES, work));
+        notifyAll();
+    }
+
     /** Has changes written at this {@link System#nanoTime}. The workers keep the time themselves. */
     public synchronized void submitAt(long dueNanos, Runnable work) {
         Timed task = new Timed(dueNanos, work);

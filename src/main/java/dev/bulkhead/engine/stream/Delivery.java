@@ -8,6 +8,8 @@ import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.plugin.ChangeDecoder;
 import dev.bulkhead.plugin.ChangeWriter;
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.JointWriter;
 import dev.bulkhead.plugin.LoggedTable;
 import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.Succession;
@@ -54,15 +56,23 @@ final class Delivery {
         this.sifting = setup.admissions().begin(fitting, attempt, setup.place().judge());
     }
 
-    Delivered run(Rereading.Need need, long mostChanges) throws Exception {
+    /** Few changes are only readied, as a {@link Rider}. */
+    Outcome run(Rereading.Need need, long mostChanges) throws Exception {
         attempt.enter(Phase.RUNTIME_READ);
         ChangeDecoder decoder =
                 attempt.hold(fitting.source().decoder(fitting.target().layout()));
         Rereading rereading = new Rereading(decoder, fitting.identity(), need, attempt, sifting::tolerates);
+        Optional<JointWriter.Share> share = Optional.empty();
         for (boolean more = true; more; ) {
             attempt.enter(Phase.RUNTIME_READ);
             more = fill(decoder, mostChanges);
-            rereading.resolve(decoder.drain(), this::apply, (row, error) -> sifting.unreadable(writer(), row, error));
+            Changes piece = decoder.drain();
+            if (!more && writer == null && slice.mayRide() && Rider.fits(piece) && !rereading.concerns(piece)) {
+                share = fitting.target().share(piece);
+            }
+            if (share.isEmpty()) {
+                rereading.resolve(piece, this::apply, (row, error) -> sifting.unreadable(writer(), row, error));
+            }
         }
         attempt.releaseReader();
         if (declined != null && changes == 0) {
@@ -74,10 +84,14 @@ final class Delivery {
         }
         Bookmark next = new Bookmark(
                 last.number() + 1, last.origin(), frontier.reach(), cursor.offset(), last.rows() + changes);
+        Edit edit = next.after(Optional.of(last), slice.path());
+        if (share.isPresent()) {
+            return new Rider(slice, share.get(), edit, new Delivered(cursor, next, changes, attempt.age()));
+        }
         ChangeWriter open = writer();
         sifting.finish(open, next.rows());
         attempt.enter(Phase.CHECKPOINT);
-        open.commit(Step.SLICE, next.after(Optional.of(last), slice.path()));
+        open.commit(Step.SLICE, edit);
         setup.admissions().committed(sifting, setup.place().listener());
         return new Delivered(cursor, next, changes, attempt.age());
     }

@@ -66,6 +66,7 @@ public final class Following {
                 new BacklogFolder(job.stateDir().resolve(StateFolder.BACKLOG), outset.log()::position),
                 room,
                 new Admissions(job, outset.journal(), store, clock),
+                new Convoys(place, outset.sink()),
                 wanted::add,
                 new ConcurrentLinkedQueue<>(),
                 observer,

@@ -2,7 +2,7 @@ package dev.bulkhead.engine.stream;
 
 import java.time.Duration;
 
-/** How a table's slices have fared of late, and so how large the next may be. */
+/** How a table's slices have fared of late, and so how large the next may be, and whether it may share a transaction. */
 final class Pace {
     private static final int FULL = 1 << 16;
     private static final long SLICE_NANOS = Duration.ofMillis(500).toNanos();
@@ -10,8 +10,13 @@ final class Pace {
     /** A table that takes so many changes in that time is not slow, whatever it once was. */
     private static final int QUICK = 5000;
 
+    private static final long SHORTEST_EXILE = Duration.ofSeconds(1).toNanos();
+    private static final long LONGEST_EXILE = Duration.ofMinutes(5).toNanos();
+
     private volatile int mostChanges = FULL;
     private volatile boolean blocked;
+    private volatile long exileNanos;
+    private volatile long exileEnd = System.nanoTime();
 
     boolean isSlow() {
         return mostChanges < FULL;
@@ -20,6 +25,19 @@ final class Pace {
     /** Whether its last slice has met a lock or another fault that may pass. */
     boolean isBlocked() {
         return blocked;
+    }
+
+    /** Whether its slices may join convoys. */
+    boolean isSociable() {
+        return !isSlow() && !blocked && System.nanoTime() - exileEnd >= 0;
+    }
+
+    /** It has made a convoy fail. It stays away for a while, and for longer if that happens again soon. */
+    void markTroublesome() {
+        long now = System.nanoTime();
+        long last = now - exileEnd < LONGEST_EXILE ? exileNanos : 0;
+        exileNanos = Math.max(SHORTEST_EXILE, Math.min(LONGEST_EXILE, 2 * last));
+        exileEnd = now + exileNanos;
     }
 
     void markSlow() {

@@ -55,6 +55,10 @@ final class Rereading {
         this.tolerated = tolerated;
     }
 
+    boolean concerns(Changes changes) {
+        return !wanted(changes).isEmpty();
+    }
+
     void resolve(Changes changes, Taker taker, Unreadable unreadable) throws Exception {
         BitSet wanted = wanted(changes);
         if (wanted.isEmpty()) {

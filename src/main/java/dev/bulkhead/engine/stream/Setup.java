@@ -14,7 +14,6 @@ import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.Source;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
@@ -37,18 +36,26 @@ record Setup(
         BacklogFolder backlogs,
         Room room,
         Admissions admissions,
+        Convoys convoys,
         Consumer<Copy> copies,
         Queue<Runnable> interruptions,
         Observer observer,
         Clock clock) {
+    private static final Duration MOST_EARLY = Duration.ofMillis(50);
 
     ChangeQueue queue(Backlog backlog, long sinceMillis) {
         return new ChangeQueue(backlog, sinceMillis, room::grow);
     }
 
-    /** No change waits beyond the next barrier. */
-    Duration flushInterval() {
-        return Collections.min(List.of(spec.flushInterval(), place.job().checkpointInterval()));
+    /**
+     * When to write a change that came at this {@link System#nanoTime}. None waits beyond the next barrier, and the time is
+     * rounded down so that many tables' changes are due together.
+     */
+    long dueNanos(long arrivalNanos) {
+        long wait = Math.min(
+                spec.flushInterval().toNanos(), place.job().checkpointInterval().toNanos());
+        long latest = arrivalNanos + wait;
+        return latest - Math.floorMod(latest, Math.max(1, Math.min(wait, MOST_EARLY.toNanos())));
     }
 
     /** Has the sink look the tables' targets up in a few queries, where one by one would take some for each. */

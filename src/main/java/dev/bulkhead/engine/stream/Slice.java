@@ -28,6 +28,8 @@ final class Slice implements Work, Attempt.Owner {
     private final boolean probes;
     private final Tries tries = new Tries();
     private volatile Optional<Attempt> running = Optional.empty();
+    private volatile Optional<Rider> rider = Optional.empty();
+    private volatile boolean alone;
 
     Slice(Setup setup, TableStream table, ChangeQueue queue, Bookmark bookmark, boolean probes) {
         this.setup = setup;
@@ -40,22 +42,57 @@ final class Slice implements Work, Attempt.Owner {
     /** Hands it to the workers. Few changes wait for more, for as long as the flush interval allows. */
     void submit() {
         Workplace place = setup.place();
-        Runnable send = () -> {
-            if (place.isHalted()) {
-                table.sliceEnded();
-            } else {
-                place.routes().probe(path());
-                place.routes().send(this, table::sliceEnded);
-            }
-        };
         if (probes || isSlow() || table.shaper().owes()) {
-            place.scheduler().submit(Lane.SLOW, send);
+            place.scheduler().submit(Lane.SLOW, this::send);
         } else if (queue.backlogBytes() > 0 || queue.memoryBytes() >= Delivery.PIECE_BYTES) {
-            place.scheduler().submit(Lane.CHANGES, send);
+            place.scheduler().submit(Lane.CHANGES, this::send);
         } else {
-            place.scheduler()
-                    .submitAt(queue.arrivalNanos() + setup.flushInterval().toNanos(), send);
+            place.scheduler().submitAt(setup.dueNanos(queue.arrivalNanos()), this::send);
         }
+    }
+
+    private void send() {
+        if (setup.place().isHalted()) {
+            end();
+        } else {
+            setup.place().routes().probe(path());
+            setup.place().routes().send(this, () -> rider.ifPresentOrElse(setup.convoys()::board, this::end));
+        }
+    }
+
+    /** Whether its table is in no trouble that other tables would get to share. */
+    boolean mayRide() {
+        return !alone
+                && !probes
+                && table.pace().isSociable()
+                && queue.backlogBytes() == 0
+                && setup.admissions().letters(path()) == 0;
+    }
+
+    /** Starts again, for a transaction of its own. */
+    void goAlone() {
+        alone = true;
+        rider = Optional.empty();
+        setup.place().scheduler().submit(Lane.CHANGES, this::send);
+    }
+
+    void end() {
+        table.sliceEnded();
+    }
+
+    /** A worker has it from now on. Returns whether it is still wanted. */
+    boolean enter(Attempt attempt) {
+        running = Optional.of(attempt);
+        if (!table.wants(this) || setup.place().isHalted()) {
+            return false;
+        }
+        setup.place().checkpoints().touch(table);
+        return true;
+    }
+
+    void leave() {
+        running = Optional.empty();
+        setup.place().checkpoints().acknowledge(table);
     }
 
     /** Whether a worker has it now. */
@@ -88,20 +125,17 @@ final class Slice implements Work, Attempt.Owner {
             table.pace().markBlocked();
             throw passing;
         } finally {
-            running = Optional.empty();
-            setup.place().checkpoints().acknowledge(table);
+            leave();
         }
     }
 
     private Outcome deliver(Rereading.Need need) throws Fault {
         Attempt attempt = setup.place().attempts().begin(this);
-        running = Optional.of(attempt);
         boolean keyed = false;
         try (attempt) {
-            if (!table.wants(this) || setup.place().isHalted()) {
+            if (!enter(attempt)) {
                 return new Outcome.Abandoned();
             }
-            setup.place().checkpoints().touch(table);
             Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
             keyed = !fitting.identity().isEmpty();
             return bring(fitting, need, attempt);
@@ -165,6 +199,8 @@ final class Slice implements Work, Attempt.Owner {
         if (outcome instanceof Delivery.Delivered delivered) {
             table.pace().delivered(delivered.rows(), delivered.took());
             table.delivered(this, delivered);
+        } else if (outcome instanceof Rider ready) {
+            rider = Optional.of(ready);
         } else if (outcome instanceof Outcome.Outdated change) {
             table.outdate(queue, change.reason());
         }

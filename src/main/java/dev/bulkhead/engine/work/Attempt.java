@@ -6,6 +6,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.ChangeDecoder;
 import dev.bulkhead.plugin.ChangeWriter;
+import dev.bulkhead.plugin.JointWriter;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import java.time.Duration;
@@ -107,6 +108,11 @@ public final class Attempt implements AutoCloseable {
     }
 
     public ChangeWriter hold(ChangeWriter opened) {
+        writer = new Held(opened::cancel, opened::close);
+        return opened;
+    }
+
+    public JointWriter hold(JointWriter opened) {
         writer = new Held(opened::cancel, opened::close);
         return opened;
     }
