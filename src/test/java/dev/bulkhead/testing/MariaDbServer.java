@@ -13,13 +13,25 @@ public final class MariaDbServer extends TestServer {
     private static MariaDbServer shared;
     private static ServerFolder pristine;
 
-    private MariaDbServer() {
+    private MariaDbServer(boolean durable) {
+        super(durable);
         settings.addAll(List.of(
                 "port=" + port(),
                 "bind-address=127.0.0.1",
                 "socket=" + folder().resolve("socket"),
                 "character-set-server=utf8mb4",
-                "default-time-zone=+00:00",
+                "default-time-zone=+00:00"));
+        if (isMySql()) {
+            settings.add("mysqlx=OFF");
+        }
+        if (!durable) {
+            tuneForTests();
+        }
+    }
+
+    private void tuneForTests() {
+        settings.addAll(shortcuts());
+        settings.addAll(List.of(
                 "max-allowed-packet=64M",
                 "innodb-flush-log-at-trx-commit=2",
                 "server-id=" + port(),
@@ -30,7 +42,7 @@ public final class MariaDbServer extends TestServer {
                 "sync-binlog=0"));
         settings.addAll(
                 isMySql()
-                        ? List.of("mysqlx=OFF", "gtid-mode=ON", "enforce-gtid-consistency=ON")
+                        ? List.of("gtid-mode=ON", "enforce-gtid-consistency=ON")
                         : List.of("log-slave-updates"));
     }
 
@@ -49,11 +61,16 @@ public final class MariaDbServer extends TestServer {
 
     /** A server of the caller's own, with settings such as {@code local-infile=0} or {@code skip-log-bin}. */
     public static MariaDbServer start(String... settings) {
-        return new MariaDbServer().initialise(List.of(settings));
+        return new MariaDbServer(false).initialise(List.of(settings));
+    }
+
+    /** A server on disk and with its makers' defaults, so that it can be timed. MariaDB then has no binlog. */
+    public static MariaDbServer startDurable() {
+        return new MariaDbServer(true).initialise(List.of());
     }
 
     public static MariaDbServer startWithTls() {
-        MariaDbServer server = new MariaDbServer();
+        MariaDbServer server = new MariaDbServer(false);
         server.home.createCertificate();
         return server.initialise(List.of("ssl-cert=" + server.certificate(), "ssl-key=" + server.home.key()));
     }
@@ -139,7 +156,7 @@ public final class MariaDbServer extends TestServer {
     /** A new installation, which is much quicker to copy than to make. */
     private static synchronized ServerFolder pristine() {
         if (pristine == null) {
-            ServerFolder folder = new ServerFolder();
+            ServerFolder folder = new ServerFolder(false);
             Runtime.getRuntime().addShutdownHook(new Thread(folder::remove));
             install(folder, List.of());
             // Without this file, each copy of MySQL makes up a UUID of its own.
@@ -151,6 +168,7 @@ public final class MariaDbServer extends TestServer {
 
     private static void install(ServerFolder folder, List<String> options) {
         List<String> install = program(folder, isMySql() ? "mysqld" : "mariadb-install-db");
+        install.addAll(shortcuts());
         install.addAll(
                 isMySql()
                         ? List.of("--initialize-insecure")
@@ -162,16 +180,17 @@ public final class MariaDbServer extends TestServer {
     private static List<String> program(ServerFolder folder, String name) {
         String variable = isMySql() ? "BULKHEAD_MYSQL_BIN" : "BULKHEAD_MARIADB_BIN";
         Path program = ServerFolder.find(name, variable, List.of(Path.of("/usr/sbin"), Path.of("/usr/bin")));
-        List<String> command = new ArrayList<>(List.of(
+        return new ArrayList<>(List.of(
                 program.toString(),
                 "--no-defaults",
                 "--datadir=" + folder.path().resolve("data"),
-                "--tmpdir=" + folder.path(),
-                "--innodb-doublewrite=0"));
-        command.addAll(
-                isMySql()
-                        ? List.of("--innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync")
-                        : List.of("--innodb-log-file-size=32M", "--debug-no-sync"));
-        return command;
+                "--tmpdir=" + folder.path()));
+    }
+
+    /** They trade safety from a power cut for speed. */
+    private static List<String> shortcuts() {
+        return isMySql()
+                ? List.of("--innodb-doublewrite=0", "--innodb-redo-log-capacity=32M", "--innodb-flush-method=nosync")
+                : List.of("--innodb-doublewrite=0", "--innodb-log-file-size=32M", "--debug-no-sync");
     }
 }

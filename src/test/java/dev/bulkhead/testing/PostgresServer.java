@@ -17,18 +17,19 @@ public final class PostgresServer extends TestServer {
 
     private final Path programs = programs();
 
-    private PostgresServer() {
-        settings.addAll(List.of(
-                "listen_addresses=127.0.0.1",
-                "unix_socket_directories=",
-                "fsync=off",
-                "full_page_writes=off",
-                "shared_buffers=64MB",
-                "max_locks_per_transaction=256",
-                "wal_level=logical",
-                "max_replication_slots=200",
-                "max_wal_senders=30",
-                "timezone=UTC"));
+    private PostgresServer(boolean durable) {
+        super(durable);
+        settings.addAll(
+                List.of("listen_addresses=127.0.0.1", "unix_socket_directories=", "wal_level=logical", "timezone=UTC"));
+        if (!durable) {
+            settings.addAll(List.of(
+                    "fsync=off",
+                    "full_page_writes=off",
+                    "shared_buffers=64MB",
+                    "max_locks_per_transaction=256",
+                    "max_replication_slots=200",
+                    "max_wal_senders=30"));
+        }
     }
 
     /** The one server of this JVM, for tests that neither stop nor reconfigure it. */
@@ -55,11 +56,16 @@ public final class PostgresServer extends TestServer {
 
     /** A server of the caller's own, with settings such as {@code max_connections=10}. */
     public static PostgresServer start(String... settings) {
-        return new PostgresServer().initialise(List.of(settings));
+        return new PostgresServer(false).initialise(List.of(settings));
+    }
+
+    /** As {@link #start}, but on disk and with PostgreSQL's own defaults, so that it can be timed. */
+    public static PostgresServer startDurable(String... settings) {
+        return new PostgresServer(true).initialise(List.of(settings));
     }
 
     public static PostgresServer startWithTls() {
-        PostgresServer server = new PostgresServer();
+        PostgresServer server = new PostgresServer(false);
         server.home.createCertificate();
         return server.initialise(
                 List.of("ssl=on", "ssl_cert_file=" + server.certificate(), "ssl_key_file=" + server.home.key()));
@@ -67,7 +73,7 @@ public final class PostgresServer extends TestServer {
 
     @Override
     public PostgresServer replica() {
-        PostgresServer replica = new PostgresServer();
+        PostgresServer replica = new PostgresServer(false);
         replica.home.run(List.of(
                 program("pg_basebackup"),
                 "--pgdata=data",

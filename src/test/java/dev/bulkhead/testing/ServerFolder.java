@@ -19,12 +19,15 @@ import java.util.stream.Stream;
 final class ServerFolder {
 
     private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+    private static final Path TEMPORARY = Path.of(System.getProperty("java.io.tmpdir"));
 
     private final Path path;
     private final List<String> asOwner;
 
-    ServerFolder() {
-        path = Unchecked.get(() -> Files.createTempDirectory(fastestPlace(), "bulkhead-test-"));
+    /** A durable server's lies among the temporary files, where a sync costs what it costs in earnest. */
+    ServerFolder(boolean durable) {
+        Path place = durable ? TEMPORARY : fastestPlace();
+        path = Unchecked.get(() -> Files.createTempDirectory(place, "bulkhead-test-"));
         if (ROOT) {
             // Neither server agrees to run as root.
             Unchecked.get(() -> Files.setOwner(
@@ -37,7 +40,7 @@ final class ServerFolder {
     private static Path fastestPlace() {
         File memory = new File("/dev/shm");
         boolean roomy = memory.canWrite() && memory.getUsableSpace() > 8L << 30;
-        return roomy ? memory.toPath() : Path.of(System.getProperty("java.io.tmpdir"));
+        return roomy ? memory.toPath() : TEMPORARY;
     }
 
     /** From below the range that clients draw on, so that none takes it while the server starts or is down. */

@@ -14,14 +14,15 @@ public abstract class TestServer implements AutoCloseable {
 
     private static final AtomicInteger DATABASES = new AtomicInteger();
 
-    final ServerFolder home = new ServerFolder();
+    final ServerFolder home;
     /** Of two settings with one name, the later holds. */
     final List<String> settings = new ArrayList<>();
 
     private final int port = ServerFolder.freePort();
     private Process process;
 
-    TestServer() {
+    TestServer(boolean durable) {
+        home = new ServerFolder(durable);
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 

@@ -1,0 +1,50 @@
+package dev.bulkhead.bench;
+
+
+import java.util.List;
+import java.util.Locale;
+
+/** The workloads, by the names that the command line takes. */
+enum Choice {
+    MANY,
+    LARGE,
+    MYSQL,
+    TO_MYSQL,
+    BROKEN,
+    CHANGES,
+    LATENCY,
+    GROWTH,
+    STARTUP,
+    DISTANCE,
+    CODECS;
+
+    Workload workload() {
+        return switch (this) {
+            case MANY -> Copying::many;
+            case LARGE -> Copying::large;
+            case MYSQL -> Copying::fromMariaDb;
+            case TO_MYSQL -> Copying::toMariaDb;
+            case BROKEN -> new Broken();
+            case CHANGES -> new CatchingUp();
+            case LATENCY -> new Latency();
+            case GROWTH -> new Growth();
+            case STARTUP -> new Startup();
+            case DISTANCE -> new Distance();
+            case CODECS -> new Codecs();
+        };
+    }
+
+    /** What it needs on the PATH besides the servers. One that needs nothing needs no server either. */
+    List<String> programs() {
+        return switch (this) {
+            case CODECS -> List.of();
+            case MYSQL -> List.of("time", "pgloader");
+            default -> List.of("time");
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

@@ -1,0 +1,66 @@
+package dev.bulkhead.bench;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.bulkhead.json.Json;
+import dev.bulkhead.model.TableState;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.regex.Pattern;
+
+/** A streaming job while it runs. */
+final class Follower implements AutoCloseable {
+
+    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final Job job;
+    private final Client client;
+
+    Follower(Job job) throws IOException, InterruptedException {
+        this.job = job;
+        client = new Client(job.command());
+    }
+
+    Client client() {
+        return client;
+    }
+
+    /** A status costs the job in proportion to its tables, and so it is asked for less often if they are many. */
+    void awaitTables(TableState state, int count) {
+        await(count + " tables are " + state)
+                .atMost(Client.PATIENCE)
+                .pollInterval(Duration.ofMillis(Math.max(50, count / 5)))
+                .pollInSameThread()
+                .until(() -> count(state) == count);
+    }
+
+    /** Probes the tables in quarantine now. */
+    void retry() throws IOException, InterruptedException {
+        ask("POST", "/api/retry");
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    private long count(TableState state) throws IOException, InterruptedException {
+        client.requireAlive();
+        String status = Files.exists(job.endpoint()) ? ask("GET", "/api/status") : "";
+        return Pattern.compile("\"state\"\\s*:\\s*\"" + state + "\"").matcher(status).results().count();
+    }
+
+    private String ask(String method, String path) throws IOException, InterruptedException {
+        Json.Tree endpoint = Json.read(Files.readString(job.endpoint()));
+        HttpRequest request = HttpRequest.newBuilder(URI.create(endpoint.get("url").text() + path))
+                .method(method, HttpRequest.BodyPublishers.noBody())
+                .header("Authorization", "Bearer " + endpoint.get("token").text())
+                .timeout(Client.PATIENCE)
+                .build();
+        return http.send(request, HttpResponse.BodyHandlers.ofString()).body();
+    }
+}

@@ -1,0 +1,38 @@
+package dev.bulkhead.bench;
+
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where {@code bin/bench} has put things. */
+final class Project {
+
+    private static final Path ROOT = Path.of(System.getProperty("bulkhead.root", ""));
+
+    private Project() {}
+
+    static String launcher() {
+        return ROOT.resolve("bin/bulkhead").toString();
+    }
+
+    /** A new folder for one run's files. It stays until the next benchmark, so that its logs can be read. */
+    static Path scratch() throws IOException {
+        return Files.createTempDirectory(Files.createDirectories(ROOT.resolve("target/bench/runs")), "run");
+    }
+
+    /** The command that runs one of the benchmark's classes, with only Bulkhead's jar for its libraries. */
+    static List<String> java(List<String> flags, Class<?> main, String... arguments) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(flags);
+        String classes =
+                ROOT.resolve("target/bulkhead.jar") + File.pathSeparator + ROOT.resolve("target/bench/bench.jar");
+        command.addAll(List.of("-cp", classes, main.getName()));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+}
