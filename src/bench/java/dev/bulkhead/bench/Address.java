@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.TestDatabase;
 import java.net.URI;
 

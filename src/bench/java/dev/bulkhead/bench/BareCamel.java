@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import org.apache.camel.main.Main;
 
 /** Starts a Camel Main without routes, and ends without taking the time to stop it. */

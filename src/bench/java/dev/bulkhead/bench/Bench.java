@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,10 +8,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine;
 
 /** The benchmark's command line, which {@code bin/bench} starts. */
 @Command(
@@ -37,7 +36,10 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--programs", hidden = true)
     private boolean programs;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Shows this.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this.")
     private boolean help;
 
     public static void main(String[] arguments) {
@@ -54,7 +56,10 @@ public final class Bench implements Callable<Integer> {
             return refuse("The folder of " + chart.get() + " is missing or cannot be written.");
         }
         if (programs) {
-            chosen.stream().flatMap(choice -> choice.programs().stream()).distinct().forEach(System.out::println);
+            chosen.stream()
+                    .flatMap(choice -> choice.programs().stream())
+                    .distinct()
+                    .forEach(System.out::println);
             return 0;
         }
         return measure(new Effort(rounds, scale));

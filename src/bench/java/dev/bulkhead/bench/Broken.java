@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestServer;
@@ -20,9 +19,12 @@ final class Broken implements Workload {
                     new Original(tables, all.database(), Contents.of(all.database(), tables.allButEveryTenth()));
             List<Timing> best = effort.fastest(() -> List.of(
                     healthy.copy(PostgresServer::startDurable, sink -> refusing(healthy, sink)),
-                    all.copy(PostgresServer::startDurable, sink -> copy("Bulkhead with none refused", all, sink, 0, 0))));
+                    all.copy(
+                            PostgresServer::startDurable,
+                            sink -> copy("Bulkhead with none refused", all, sink, 0, 0))));
             return new Report(
-                    tables + ", of which the sink refuses " + tables.everyTenth().size(),
+                    tables + ", of which the sink refuses "
+                            + tables.everyTenth().size(),
                     best,
                     Figure.Ratio.of(best.get(1), best.get(0)).atLeast(0.95));
         }

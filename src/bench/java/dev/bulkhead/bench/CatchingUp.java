@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
@@ -70,8 +69,8 @@ final class CatchingUp implements Workload {
 
     private static TestDatabase subscribe(TestDatabase source, TestDatabase subscriber, Tables tables) {
         source.execute("CREATE PUBLICATION peer FOR TABLE " + String.join(", ", tables.names()));
-        subscriber.execute("CREATE SUBSCRIPTION peer CONNECTION '" + Address.of(source).uri()
-                + "' PUBLICATION peer WITH (binary, enabled = off, copy_data = off)");
+        subscriber.execute("CREATE SUBSCRIPTION peer CONNECTION '"
+                + Address.of(source).uri() + "' PUBLICATION peer WITH (binary, enabled = off, copy_data = off)");
         return subscriber;
     }
 

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -69,7 +68,9 @@ final class Chart {
         text(BARS_FROM + BARS_WIDTH + 76, "text-anchor=\"end\" font-weight=\"bold\"", figure.shown());
         figure.target()
                 .ifPresent(goal -> text(
-                        BARS_FROM + BARS_WIDTH + 86, "text-anchor=\"start\"", goal + (figure.missed() ? ", missed" : "")));
+                        BARS_FROM + BARS_WIDTH + 86,
+                        "text-anchor=\"start\"",
+                        goal + (figure.missed() ? ", missed" : "")));
     }
 
     private void mark(double share) {
@@ -80,7 +81,11 @@ final class Chart {
         body.append(String.format(
                 Locale.ROOT,
                 "<rect x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n",
-                x, y + (ROW - height) / 2, width, height, colour));
+                x,
+                y + (ROW - height) / 2,
+                width,
+                height,
+                colour));
     }
 
     private void text(int x, String attributes, String words) {

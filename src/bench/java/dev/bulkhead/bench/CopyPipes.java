@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;

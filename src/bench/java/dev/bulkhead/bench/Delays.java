@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -18,7 +17,8 @@ import java.util.Map;
 record Delays(int rows, double medianMillis, double p99Millis, double maxMillis) {
 
     /** Of the rows beyond {@code firstRows} that the source committed within the window, however late they arrived. */
-    static Delays between(TestDatabase source, TestDatabase sink, List<String> tables, int firstRows, Load.Window window)
+    static Delays between(
+            TestDatabase source, TestDatabase sink, List<String> tables, int firstRows, Load.Window window)
             throws SQLException {
         List<Double> millis = new ArrayList<>();
         try (Connection from = source.connect();

@@ -33,7 +33,8 @@ enum Dialect {
 
     String create(String table, String idConstraint) {
         return "CREATE TABLE " + table + " (id bigint " + idConstraint + ", quantity int, price numeric(12,2),"
-                + " title varchar(64), remark text, active boolean, created " + timestamp + ", weight double precision)";
+                + " title varchar(64), remark text, active boolean, created " + timestamp
+                + ", weight double precision)";
     }
 
     /** Adds the rows with these ids. No two tables get the same. */

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestServer;
@@ -27,7 +26,8 @@ final class Distance implements Workload {
                             + " ms to each server and back",
                     best.stream().map(Trial::timing).toList(),
                     best.stream().map(Trial::trips).toList(),
-                    List.of(Figure.Ratio.of(best.get(1).timing(), best.get(0).timing()).atLeast(5.0)));
+                    List.of(Figure.Ratio.of(best.get(1).timing(), best.get(0).timing())
+                            .atLeast(5.0)));
         }
     }
 
@@ -36,8 +36,10 @@ final class Distance implements Workload {
                 DelayingProxy toSource = new DelayingProxy(original.address().port(), ROUND_TRIP);
                 DelayingProxy toSink = new DelayingProxy(server.port(), ROUND_TRIP)) {
             TestDatabase sink = server.database();
-            Timing timing =
-                    original.time(tool, original.address().at(toSource.port()), Address.of(sink).at(toSink.port()));
+            Timing timing = original.time(
+                    tool,
+                    original.address().at(toSource.port()),
+                    Address.of(sink).at(toSink.port()));
             original.contents().requireIn(sink, timing.who());
             double tables = original.tables().count();
             return new Trial(

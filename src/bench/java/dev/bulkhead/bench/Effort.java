@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;

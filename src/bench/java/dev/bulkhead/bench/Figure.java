@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -21,7 +20,8 @@ sealed interface Figure {
     Figure in(String workload);
 
     default String line() {
-        String verdict = target().map(goal -> " (" + goal + ": " + (missed() ? "MISSED" : "met") + ")").orElse("");
+        String verdict = target().map(goal -> " (" + goal + ": " + (missed() ? "MISSED" : "met") + ")")
+                .orElse("");
         return label() + ": " + shown() + verdict;
     }
 

@@ -16,7 +16,8 @@ import java.util.regex.Pattern;
 /** A streaming job while it runs. */
 final class Follower implements AutoCloseable {
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Job job;
     private final Client client;
 
@@ -51,12 +52,16 @@ final class Follower implements AutoCloseable {
     private long count(TableState state) throws IOException, InterruptedException {
         client.requireAlive();
         String status = Files.exists(job.endpoint()) ? ask("GET", "/api/status") : "";
-        return Pattern.compile("\"state\"\\s*:\\s*\"" + state + "\"").matcher(status).results().count();
+        return Pattern.compile("\"state\"\\s*:\\s*\"" + state + "\"")
+                .matcher(status)
+                .results()
+                .count();
     }
 
     private String ask(String method, String path) throws IOException, InterruptedException {
         Json.Tree endpoint = Json.read(Files.readString(job.endpoint()));
-        HttpRequest request = HttpRequest.newBuilder(URI.create(endpoint.get("url").text() + path))
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create(endpoint.get("url").text() + path))
                 .method(method, HttpRequest.BodyPublishers.noBody())
                 .header("Authorization", "Bearer " + endpoint.get("token").text())
                 .timeout(Client.PATIENCE)

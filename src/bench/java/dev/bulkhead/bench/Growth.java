@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestServer;
@@ -24,7 +23,8 @@ final class Growth implements Workload {
                 "ten times the tables or the rows, with " + HEAP,
                 List.of(few.get(0), many.get(0), few.get(1), many.get(1), shorter, longer),
                 Figure.Cost.multiple("ten times the tables", many.get(0).over(few.get(0)), 12),
-                Figure.Cost.multiple("ten times the tables, to STREAMING", many.get(1).over(few.get(1)), 12),
+                Figure.Cost.multiple(
+                        "ten times the tables, to STREAMING", many.get(1).over(few.get(1)), 12),
                 Figure.Cost.multiple("ten times the rows", longer.over(shorter), 11));
     }
 

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +29,10 @@ record Job(Path folder, List<String> launcher) {
     }
 
     List<String> command(String verb) {
-        return Stream.concat(launcher.stream(), Stream.of(verb, folder.resolve("bench.yaml").toString())).toList();
+        return Stream.concat(
+                        launcher.stream(),
+                        Stream.of(verb, folder.resolve("bench.yaml").toString()))
+                .toList();
     }
 
     Path endpoint() {
@@ -39,7 +41,8 @@ record Job(Path folder, List<String> launcher) {
 
     private static Job write(String mode, Address source, Address sink) throws IOException {
         Path folder = Project.scratch();
-        Files.writeString(folder.resolve("bench.yaml"), """
+        Files.writeString(
+                folder.resolve("bench.yaml"), """
                 mode: %s
                 source:
                   url: %s

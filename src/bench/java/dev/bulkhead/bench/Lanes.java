@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -16,7 +15,8 @@ import java.util.stream.LongStream;
 /** Spreads a peer's work over as many pairs of connections as Bulkhead has workers by default. */
 record Lanes(String source, String sink, Tables tables) {
 
-    private static final int COUNT = Math.max(4, Math.min(16, Runtime.getRuntime().availableProcessors()));
+    private static final int COUNT =
+            Math.max(4, Math.min(16, Runtime.getRuntime().availableProcessors()));
 
     /** Runs in one transaction at each end. */
     interface Task {
@@ -33,8 +33,8 @@ record Lanes(String source, String sink, Tables tables) {
     List<String> shares(String table) {
         long share = tables.rows() / COUNT + 1;
         return LongStream.range(0, COUNT)
-                .mapToObj(lane -> "SELECT * FROM " + table + " WHERE id > " + lane * share + " AND id <= "
-                        + (lane + 1) * share)
+                .mapToObj(lane ->
+                        "SELECT * FROM " + table + " WHERE id > " + lane * share + " AND id <= " + (lane + 1) * share)
                 .toList();
     }
 

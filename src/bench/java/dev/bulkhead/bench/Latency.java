@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
@@ -17,13 +16,20 @@ final class Latency implements Workload {
 
     private record Trial(String who, Delays delays, double perSecond, Client.Usage usage) {
         static final String HEADING = String.format(
-                "%-18s %10s %10s %10s %9s %9s %9s %9s", "", "p50", "p99", "max", "inserts", "changes/s", "CPU", "memory");
+                "%-18s %10s %10s %10s %9s %9s %9s %9s",
+                "", "p50", "p99", "max", "inserts", "changes/s", "CPU", "memory");
 
         String line() {
             return String.format(
                     "%-18s %,7.0f ms %,7.0f ms %,7.0f ms %,9d %,9.0f %7.2f s %,6d MB",
-                    who, delays.medianMillis(), delays.p99Millis(), delays.maxMillis(), delays.rows(), perSecond,
-                    usage.cpuSeconds(), usage.peakMegabytes());
+                    who,
+                    delays.medianMillis(),
+                    delays.p99Millis(),
+                    delays.maxMillis(),
+                    delays.rows(),
+                    perSecond,
+                    usage.cpuSeconds(),
+                    usage.peakMegabytes());
         }
 
         double p99() {
@@ -54,14 +60,18 @@ final class Latency implements Workload {
                         new Figure.Cost("shortfall of the load", Math.max(0, 100 * (1 - reached)), 2, "%")));
     }
 
-    private static Trial trial(Tables tables, List<String> refused, Function<TestDatabase, Load> load) throws Exception {
+    private static Trial trial(Tables tables, List<String> refused, Function<TestDatabase, Load> load)
+            throws Exception {
         try (TestServer sourceServer = PostgresServer.startDurable(TRACKING);
                 TestServer sinkServer = PostgresServer.startDurable(TRACKING)) {
             TestDatabase source = tables.createOn(sourceServer);
             TestDatabase sink = sinkServer.database();
             try (Follower job = new Follower(Job.streaming(source, sink))) {
                 job.awaitTables(TableState.STREAMING, tables.count());
-                Tables.forEach(sink, refused, table -> "ALTER TABLE " + table + " ADD CONSTRAINT shut CHECK (false) NOT VALID");
+                Tables.forEach(
+                        sink,
+                        refused,
+                        table -> "ALTER TABLE " + table + " ADD CONSTRAINT shut CHECK (false) NOT VALID");
                 Tables.forEach(source, refused, table -> Dialect.POSTGRES.fill(table, -1, -1));
                 job.awaitTables(TableState.QUARANTINED, refused.size());
                 Client.flushDisks();

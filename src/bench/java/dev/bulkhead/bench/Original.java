@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestServer;

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +19,7 @@ record Report(String title, List<Timing> timings, List<String> notes, List<Figur
         timings.forEach(timing -> body.add(timing.line()));
         body.addAll(notes);
         figures.forEach(figure -> body.add(figure.line()));
-        return Stream.concat(Stream.of(title), body.stream().map(line -> "  " + line)).toList();
+        return Stream.concat(Stream.of(title), body.stream().map(line -> "  " + line))
+                .toList();
     }
 }

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestServer;
 import java.nio.file.Files;
@@ -41,8 +40,8 @@ final class Startup implements Workload {
     private static List<String> tunedAsTheLauncher() throws Exception {
         List<String> flags = launcherFlags();
         Path archive = Project.scratch().resolve("camel.jsa");
-        Function<String, List<String>> command = option ->
-                Project.java(Stream.concat(flags.stream(), Stream.of(option + archive)).toList(), BareCamel.class);
+        Function<String, List<String>> command = option -> Project.java(
+                Stream.concat(flags.stream(), Stream.of(option + archive)).toList(), BareCamel.class);
         Client.run("rehearsal", 0, command.apply("-XX:ArchiveClassesAtExit="), 0);
         if (!Files.exists(archive)) {
             throw new IllegalStateException("Java has not written the class archive " + archive);

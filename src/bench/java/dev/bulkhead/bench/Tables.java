@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestServer;
 import java.sql.Connection;
@@ -64,6 +63,9 @@ record Tables(int count, int rows) {
     }
 
     private List<String> names(IntPredicate wanted) {
-        return IntStream.rangeClosed(1, count).filter(wanted).mapToObj(number -> "t" + number).toList();
+        return IntStream.rangeClosed(1, count)
+                .filter(wanted)
+                .mapToObj(number -> "t" + number)
+                .toList();
     }
 }

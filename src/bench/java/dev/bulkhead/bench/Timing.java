@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.util.Optional;
 
 /**

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,13 +25,14 @@ enum Tool {
         };
         return switch (this) {
             case BULKHEAD -> Job.batch(source, sink).command();
-            case DUMP -> List.of(
-                    "bash",
-                    "-c",
-                    "set -o pipefail; pg_dump " + source.uri() + " | psql -X -q -v ON_ERROR_STOP=1 " + sink.uri());
+            case DUMP ->
+                List.of(
+                        "bash",
+                        "-c",
+                        "set -o pipefail; pg_dump " + source.uri() + " | psql -X -q -v ON_ERROR_STOP=1 " + sink.uri());
             case JDBC -> Project.java(List.of(), BatchedInserts.class, pipeArguments);
-            case FLOOR -> Project.java(
-                    List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), CopyPipes.class, pipeArguments);
+            case FLOOR ->
+                Project.java(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"), CopyPipes.class, pipeArguments);
             case PGLOADER -> pgloader(source, sink);
         };
     }

@@ -1,6 +1,5 @@
 package dev.bulkhead.bench;
 
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -47,10 +47,13 @@ class ContentsTest {
     }
 
     private static void refill() throws SQLException {
-        Tables.forEach(sink, TABLES.names(), table -> String.join(
-                "; ",
-                "DROP TABLE IF EXISTS " + table,
-                Dialect.POSTGRES.create(table),
-                Dialect.POSTGRES.fill(table, 1, TABLES.rows())));
+        Tables.forEach(
+                sink,
+                TABLES.names(),
+                table -> String.join(
+                        "; ",
+                        "DROP TABLE IF EXISTS " + table,
+                        Dialect.POSTGRES.create(table),
+                        Dialect.POSTGRES.fill(table, 1, TABLES.rows())));
     }
 }

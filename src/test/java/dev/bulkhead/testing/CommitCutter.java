@@ -14,7 +14,8 @@ public final class CommitCutter implements AutoCloseable {
     }
 
     private static final Pattern PROGRESS = Pattern.compile(
- "(EXECUTE bulkhead_note|INSERT INTO \\S*_bulkhead_journal).*'(done|chunk|division)'|EXECUTE bulkhead_next_note.*'bookmark'", Pattern.DOTALL);
+            "(EXECUTE bulkhead_note|INSERT INTO \\S*_bulkhead_journal).*'(done|chunk|division)'|EXECUTE bulkhead_next_note.*'bookmark'",
+            Pattern.DOTALL);
 
     private final AtomicInteger commits = new AtomicInteger();
     private final TcpProxy proxy;

@@ -41,9 +41,7 @@ public final class MariaDbServer extends TestServer {
                 "binlog-row-metadata=FULL",
                 "sync-binlog=0"));
         settings.addAll(
-                isMySql()
-                        ? List.of("gtid-mode=ON", "enforce-gtid-consistency=ON")
-                        : List.of("log-slave-updates"));
+                isMySql() ? List.of("gtid-mode=ON", "enforce-gtid-consistency=ON") : List.of("log-slave-updates"));
     }
 
     /** Whether the servers of this run are MySQL rather than MariaDB. See also {@link OnMySql} and {@link OnMariaDb}. */

@@ -1,22 +1,24 @@
 package dev.bulkhead.engine.stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.bulkhead.testing.CommitCutter;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.sql.Connection;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import java.sql.Statement;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.bulkhead.plugin.Step;
-import dev.bulkhead.plugin.FailPoints;
+
 import dev.bulkhead.engine.control.Control;
-import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.model.TableState;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.bulkhead.plugin.FailPoints;
+import dev.bulkhead.plugin.Step;
+import dev.bulkhead.testing.CommitCutter;
 import dev.bulkhead.testing.Crash;
+import dev.bulkhead.testing.PostgresServer;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Few changes to several tables share a transaction at the sink, and still no table shares another's fate. */
 class ConvoyTest extends StreamCase {
@@ -45,7 +47,7 @@ class ConvoyTest extends StreamCase {
         meet();
         sink.execute("ALTER TABLE a ADD CONSTRAINT picky CHECK (n >= 0)");
 
-source.execute(add("a", 900, 900, -1) + add("b", 900, 900, -1));
+        source.execute(add("a", 900, 900, -1) + add("b", 900, 900, -1));
 
         assertThat(job.await("a", TableState.QUARANTINED).failure().sqlState()).isEqualTo("23514");
         job.awaitSame("b");
@@ -80,7 +82,8 @@ source.execute(add("a", 900, 900, -1) + add("b", 900, 900, -1));
     @Test
     void aLockedTargetHoldsUpNoOther() throws SQLException {
         meet();
-        try (Connection lock = sink.connect(); Statement statement = lock.createStatement()) {
+        try (Connection lock = sink.connect();
+                Statement statement = lock.createStatement()) {
             statement.execute("BEGIN; LOCK a");
 
             addToBoth();
@@ -150,7 +153,9 @@ source.execute(add("a", 900, 900, -1) + add("b", 900, 900, -1));
     @ValueSource(booleans = {false, true})
     void aCrashAtTheCommitNeitherLosesNorRepeatsAChange(boolean committed) {
         AtomicBoolean armed = new AtomicBoolean();
-        job.job().failingAt(new Crash(point -> armed.get() && point.equals(new FailPoints.Point(Step.SLICE, committed))));
+        job.job()
+                .failingAt(
+                        new Crash(point -> armed.get() && point.equals(new FailPoints.Point(Step.SLICE, committed))));
         meet();
         job.order(Control.Order.RETRY);
         armed.set(true);
@@ -185,7 +190,8 @@ source.execute(add("a", 900, 900, -1) + add("b", 900, 900, -1));
 
     private void assertCountedOnce() {
         for (String table : List.of("a", "b")) {
-            job.until(() -> assertThat(job.status(table).rows()).hasToString(source.value("SELECT count(*) FROM " + table)));
+            job.until(() ->
+                    assertThat(job.status(table).rows()).hasToString(source.value("SELECT count(*) FROM " + table)));
         }
     }
 
@@ -198,7 +204,8 @@ source.execute(add("a", 900, 900, -1) + add("b", 900, 900, -1));
     private boolean arriveTogether() {
         addToBoth();
         job.awaitSame("a", "b");
-        return sink.value("SELECT a.xmin = b.xmin FROM a JOIN b USING (id) WHERE id = " + next).equals("t");
+        return sink.value("SELECT a.xmin = b.xmin FROM a JOIN b USING (id) WHERE id = " + next)
+                .equals("t");
     }
 
     private void addToBoth() {
