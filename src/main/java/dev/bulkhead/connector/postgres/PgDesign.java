@@ -31,7 +31,7 @@ final class PgDesign implements TableDesign {
 
     private static final String DEPENDENTS = """
             SELECT DISTINCT ev_class::regclass::text FROM pg_depend JOIN pg_rewrite r ON classid = 'pg_rewrite'::regclass AND r.oid = objid
-            WHERE refobjid = to_regclass(%s) AND ev_class <> refobjid""";
+            WHERE refclassid = 'pg_class'::regclass AND refobjid = to_regclass(%s) AND ev_class <> refobjid""";
 
     private static final String OTHER_OWNER = """
             SELECT pg_get_userbyid(relowner) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace

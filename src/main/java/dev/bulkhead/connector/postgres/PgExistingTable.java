@@ -205,10 +205,11 @@ final class PgExistingTable implements ExistingTable {
         String tree = "(SELECT " + table + " AS relid UNION SELECT relid FROM pg_partition_tree(" + table + ")) tree";
         boolean truncates = !Sql.strings(
                         connection,
-                        "SELECT 1 FROM " + tree + " HAVING sum(pg_table_size(relid)) > " + DELETED_BYTES
-                                + " AND NOT bool_or(relid IN (SELECT confrelid FROM pg_constraint UNION ALL SELECT conrelid FROM pg_constraint WHERE condeferrable))"
-                                + " AND has_table_privilege("
-                                + table + ", 'TRUNCATE')")
+                        // Only a large table pays for the search through all constraints.
+                        "SELECT 1 FROM " + tree + " WHERE (SELECT sum(pg_table_size(relid)) FROM " + tree + ") > "
+                                + DELETED_BYTES
+                                + " HAVING NOT bool_or(relid IN (SELECT confrelid FROM pg_constraint UNION ALL SELECT conrelid FROM pg_constraint WHERE condeferrable))"
+                                + " AND has_table_privilege(" + table + ", 'TRUNCATE')")
                 .isEmpty();
         Sql.execute(connection, (truncates ? "TRUNCATE " : "DELETE FROM ") + from());
     }

@@ -190,8 +190,8 @@ class ConvoyTest extends StreamCase {
 
     private void assertCountedOnce() {
         for (String table : List.of("a", "b")) {
-            job.until(() ->
-                    assertThat(job.status(table).rows()).hasToString(source.value("SELECT count(*) FROM " + table)));
+            job.until(() -> assertThat(job.status(table).rowsWritten())
+                    .hasToString(source.value("SELECT count(*) FROM " + table)));
         }
     }
 
