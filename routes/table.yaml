@@ -38,8 +38,11 @@
       steps:
         - process:
             ref: advance
-        - to: micrometer:counter:bulkhead.units
-        - to: micrometer:counter:bulkhead.rows.committed?increment=${header.rows}
+        - filter:
+            ref: isFinal
+            steps:
+              - to: micrometer:counter:bulkhead.units
+              - to: micrometer:counter:bulkhead.rows.committed?increment=${exchangeProperty.rows}
 
 - route:
     id: unit-failed

@@ -13,7 +13,7 @@ public final class Batch {
 
     private static final int KEPT_BYTES = MAX_BYTES + (256 << 10);
 
-    private byte[] kept = new byte[16 << 10];
+    private byte[] kept = new byte[512];
     private byte[] bytes = kept;
     private int length;
     private int rowStart;

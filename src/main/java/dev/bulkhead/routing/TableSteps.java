@@ -24,8 +24,12 @@ final class TableSteps {
         beans.step("advance", exchange -> {
             Done done = exchange.getMessage().getMandatoryBody(Done.class);
             done.task().advance(done.outcome());
-            exchange.getMessage().setHeader("rows", done.outcome().rows());
+            // Camel's meters match each header against a pattern that they compile anew.
+            exchange.setProperty("rows", done.outcome().rows());
         });
+        beans.condition(
+                "isFinal",
+                exchange -> exchange.getMessage().getBody(Done.class).outcome().isFinal());
         beans.step("quarantine", exchange -> {
             boolean first = work(exchange).quarantine(((Fault.OfTable) Beans.caught(exchange)).failure());
             exchange.getMessage().setHeader("tables", first ? 1 : 0);

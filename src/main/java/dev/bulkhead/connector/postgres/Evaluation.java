@@ -39,13 +39,17 @@ final class Evaluation {
     /** Empty if the log says it all. */
     static Optional<Evaluation> of(Shape shape, RowLayout layout) {
         Optional<String> where = shape.scan().selection().where();
+        List<String> omitted = shape.omitted();
+        if (where.isEmpty() && omitted.isEmpty()) {
+            return Optional.empty();
+        }
         Predicate<Column> asked = column -> asks(shape.scan().selection(), column.name());
         List<Column> computed = shape.columns().stream()
-                .filter(column -> shape.omitted().contains(column.name()))
+                .filter(column -> omitted.contains(column.name()))
                 .filter(asked.or(column -> layout.columnNames().contains(column.name())))
                 .toList();
         List<Column> inputs = shape.columns().stream()
-                .filter(column -> !shape.omitted().contains(column.name()))
+                .filter(column -> !omitted.contains(column.name()))
                 .filter(asked.or(column -> computed.stream().anyMatch(other -> mayUse(formula(other), column.name()))))
                 .toList();
         return where.isEmpty() && computed.isEmpty()

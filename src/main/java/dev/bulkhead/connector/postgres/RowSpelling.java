@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Writes logged rows as a {@code COPY} of the same columns spells them. */
 final class RowSpelling {
-    private static final int KEPT_BYTES = 16 << 10;
+    private static final int KEPT_BYTES = 1 << 10;
 
     /** The letters that follow a backslash for the bytes from 8 to 13. */
     private static final byte[] LETTERS = {'b', 't', 'n', 'v', 'f', 'r'};

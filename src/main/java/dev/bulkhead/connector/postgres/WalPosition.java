@@ -1,6 +1,8 @@
 package dev.bulkhead.connector.postgres;
 
 import dev.bulkhead.plugin.Position;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.postgresql.replication.LogSequenceNumber;
 
 /**
@@ -17,6 +19,7 @@ record WalPosition(Timeline timeline, long lsn, long seen, long lastCommit, bool
     private static final long FAR_BYTES = 256 << 10;
     private static final int HEX = 16;
     private static final int PARTS = 6;
+    private static final Pattern PLACE = Pattern.compile("\\p{XDigit}{1,8}/\\p{XDigit}{1,8}");
 
     WalPosition(Timeline timeline, long lsn, long seen, long lastCommit) {
         this(timeline, lsn, seen, lastCommit, false);
@@ -43,14 +46,14 @@ record WalPosition(Timeline timeline, long lsn, long seen, long lastCommit, bool
     }
 
     static long lsn(String text) {
-        if (!text.matches("\\p{XDigit}{1,8}/\\p{XDigit}{1,8}")) {
+        if (!PLACE.matcher(text).matches()) {
             throw new IllegalArgumentException("not a place in PostgreSQL's log: " + text);
         }
         return LogSequenceNumber.valueOf(text).asLong();
     }
 
     static String spell(long lsn) {
-        return LogSequenceNumber.valueOf(lsn).asString();
+        return (Long.toHexString(lsn >>> Integer.SIZE) + '/' + Integer.toHexString((int) lsn)).toUpperCase(Locale.ROOT);
     }
 
     /** A transaction's name: where its commit record starts, and its id. */

@@ -5,6 +5,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Note;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.IntFunction;
@@ -51,24 +53,43 @@ record JournalRows(String table, String job) {
 
     void apply(Connection connection, Edit edit, String writer) throws SQLException {
         require(connection, edit.required());
-        for (Note.Span span : edit.removed()) {
-            Sql.execute(connection, "DELETE FROM " + table + where(span));
+        try {
+            remove(connection, edit.removed());
+            add(connection, edit.added(), writer);
+        } catch (BatchUpdateException refused) {
+            // Its own message may quote a whole note.
+            throw Objects.requireNonNullElse(refused.getNextException(), refused);
         }
-        if (edit.added().isEmpty()) {
+    }
+
+    private void remove(Connection connection, List<Note.Span> spans) throws SQLException {
+        if (!spans.isEmpty()) {
+            try (Statement delete = Sql.plain(connection)) {
+                for (Note.Span span : spans) {
+                    delete.addBatch("DELETE FROM " + table + where(span));
+                }
+                delete.executeBatch();
+            }
+        }
+    }
+
+    private void add(Connection connection, List<Note> notes, String writer) throws SQLException {
+        if (notes.isEmpty()) {
             return;
         }
         try (PreparedStatement insert =
                 connection.prepareStatement(insert("job, kind, subject, seq, format_version, writer, body")
                         + " VALUES (?, ?, ?, ?, " + FORMAT_VERSION + ", ?, ?)")) {
-            for (Note note : edit.added()) {
+            for (Note note : notes) {
                 insert.setString(1, job);
                 insert.setString(2, note.key().kind());
                 insert.setString(3, note.key().subject());
                 insert.setLong(4, note.key().number());
                 insert.setString(5, writer);
                 insert.setString(6, note.body());
-                insert.executeUpdate();
+                insert.addBatch();
             }
+            insert.executeBatch();
         }
     }
 

@@ -52,8 +52,10 @@ record Bookmark(long number, Origin origin, Reach reach, long offset, long rows)
 
     /** Puts it in the place of the table's earlier one. */
     Edit after(Optional<Bookmark> earlier, TablePath table) {
-        Note note = new Note(key(table), Json.ascii(this::write));
-        return earlier.map(last -> Edit.succeeding(last.key(table), note)).orElseGet(() -> Edit.adding(note));
+        Note.Key key = key(table);
+        Note note = new Note(key, Json.ascii(this::write));
+        return earlier.map(last -> Edit.succeeding(new Note.Key(KIND, key.subject(), last.number()), note))
+                .orElseGet(() -> Edit.adding(note));
     }
 
     private void write(JsonGenerator json) throws IOException {

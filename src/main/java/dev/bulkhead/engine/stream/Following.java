@@ -67,6 +67,7 @@ public final class Following {
                 room,
                 new Admissions(job, outset.journal(), store, clock),
                 new Convoys(place, outset.sink()),
+                new Probes(),
                 wanted::add,
                 new ConcurrentLinkedQueue<>(),
                 observer,

@@ -18,6 +18,7 @@ final class Health {
     private static final Duration HOUR = Duration.ofHours(1);
 
     private final StreamSpec spec;
+    private final Probes probes;
     private final Clock clock;
     private final Deque<Instant> freshCopies = new ArrayDeque<>();
     private Optional<TableFailure> failure;
@@ -27,8 +28,9 @@ final class Health {
     private Optional<String> owed = Optional.empty();
 
     /** A failure that an earlier try has recorded is probed at once. */
-    Health(StreamSpec spec, Clock clock, Optional<TableFailure> recorded) {
+    Health(StreamSpec spec, Probes probes, Clock clock, Optional<TableFailure> recorded) {
         this.spec = spec;
+        this.probes = probes;
         this.clock = clock;
         this.failure = recorded;
     }
@@ -48,7 +50,7 @@ final class Health {
         failure = Optional.of(
                 before.map(first -> cause.since(first.firstFailureTime())).orElse(cause));
         pause = Collections.min(List.of(spec.healInterval(), before.isEmpty() ? FIRST_PAUSE : pause.multipliedBy(2)));
-        nextProbe = clock.instant().plus(pause);
+        nextProbe = probes.book(clock.instant(), pause, spec.healInterval());
         boolean news = !confirmed || !before.map(TableFailure::phase).equals(Optional.of(cause.phase()));
         confirmed = true;
         return news;

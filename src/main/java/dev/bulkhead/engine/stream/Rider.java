@@ -16,4 +16,9 @@ record Rider(Slice slice, JointWriter.Share share, Edit edit, Delivery.Delivered
     static boolean fits(Changes changes) {
         return changes.ops().size() <= 32 && changes.bytes() <= 32 << 10;
     }
+
+    @Override
+    public boolean isFinal() {
+        return false;
+    }
 }

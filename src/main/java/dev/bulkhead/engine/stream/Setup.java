@@ -37,6 +37,7 @@ record Setup(
         Room room,
         Admissions admissions,
         Convoys convoys,
+        Probes probes,
         Consumer<Copy> copies,
         Queue<Runnable> interruptions,
         Observer observer,

@@ -62,7 +62,7 @@ final class TableStream implements Participant {
         this.generation = holdup.generation();
         this.paused = holdup.paused();
         this.mirrors = holdup.mirrors();
-        this.health = new Health(setup.spec(), setup.clock(), holdup.failure());
+        this.health = new Health(setup.spec(), setup.probes(), setup.clock(), holdup.failure());
         this.fitter = new Fitter(setup.log(), setup.sink());
         this.shaper = setup.shapers().of(path);
         this.settling = new Settling(shaper);

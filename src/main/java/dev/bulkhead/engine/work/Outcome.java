@@ -7,6 +7,11 @@ public interface Outcome {
         return 0;
     }
 
+    /** False if another unit is to finish it, and to be counted in its place. */
+    default boolean isFinal() {
+        return true;
+    }
+
     /** It was slow, gave its worker up, and has to be done later. */
     record Postponed() implements Outcome {}
 
