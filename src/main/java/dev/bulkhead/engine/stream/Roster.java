@@ -6,9 +6,11 @@ import dev.bulkhead.model.TableStatus;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -21,7 +23,8 @@ final class Roster {
     /** The job has these tables now, and those that cannot even be tried. */
     void seat(Map<TablePath, TableStream> tables, List<TableFailure> failures) {
         known.putAll(tables);
-        present = tables;
+        // In this order their statuses take one pass to sort.
+        present = new LinkedHashMap<>(new TreeMap<>(tables));
         ruledOut = failures;
     }
 
