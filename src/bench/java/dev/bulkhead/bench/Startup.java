@@ -49,7 +49,7 @@ final class Startup implements Workload {
         return command.apply("-XX:SharedArchiveFile=");
     }
 
-    /** As its JVM reports them, less its own archive. */
+    /** As its JVM reports them, less its own archive and what it sets for itself. */
     static List<String> launcherFlags() throws Exception {
         try (Client client =
                 new Client(List.of("env", "JAVA_OPTS=-XX:+PrintCommandLineFlags", Project.launcher(), "--help"))) {
@@ -58,7 +58,7 @@ final class Startup implements Workload {
                     .matcher(client.output())
                     .results()
                     .map(flag -> flag.group())
-                    .filter(flag -> !flag.contains("SharedArchiveFile") && !flag.contains("PrintCommandLineFlags"))
+                    .filter(flag -> !flag.matches(".*(SharedArchiveFile|PrintCommandLineFlags|THPStackMitigation).*"))
                     .toList();
         }
     }
