@@ -9,15 +9,17 @@ public record TablePath(String schema, String table) implements Comparable<Table
     }
 
     /** Written out, since every change is looked up by its table, and the quick compiler makes little of a record's own. */
-@Override
-public boolean equals(Object other) {
- return other instanceof TablePath that && table.equals(that.table) && schema.equals(that.schema);
-}
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof TablePath that && table.equals(that.table) && schema.equals(that.schema);
+    }
 
-@Override
-public int hashCode() { return 31 * schema.hashCode() + table.hashCode(); }
+    @Override
+    public int hashCode() {
+        return 31 * schema.hashCode() + table.hashCode();
+    }
 
-@Override
+    @Override
     public int compareTo(TablePath other) {
         int bySchema = schema.compareTo(other.schema);
         return bySchema != 0 ? bySchema : table.compareTo(other.table);
