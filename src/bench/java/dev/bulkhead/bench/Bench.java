@@ -40,7 +40,7 @@ public final class Bench implements Callable<Integer> {
             names = {"-h", "--help"},
             usageHelp = true,
             description = "Shows this.")
-    private boolean help;
+    boolean help;
 
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.US);
