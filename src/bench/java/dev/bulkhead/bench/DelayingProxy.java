@@ -85,7 +85,7 @@ final class DelayingProxy implements AutoCloseable {
         inBackground(() -> {
             for (ByteBuffer bytes = arrival(line); bytes.hasRemaining(); bytes = arrival(line)) {
                 onArrival.run();
-                to.getOutputStream().write(bytes.array());
+                to.getOutputStream().write(bytes.array(), bytes.arrayOffset(), bytes.remaining());
             }
             to.shutdownOutput();
         });

@@ -31,7 +31,7 @@ record Lanes(String source, String sink, Tables tables) {
 
     /** A query for each lane's share of a table. */
     List<String> shares(String table) {
-        long share = tables.rows() / COUNT + 1;
+        long share = tables.rows() / COUNT + 1L;
         return LongStream.range(0, COUNT)
                 .mapToObj(lane ->
                         "SELECT * FROM " + table + " WHERE id > " + lane * share + " AND id <= " + (lane + 1) * share)
