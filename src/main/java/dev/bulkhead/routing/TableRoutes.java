@@ -20,7 +20,7 @@ final class TableRoutes implements Routes {
     private final Consumer<Throwable> onError;
     private final Map<TablePath, AsyncProducer> producers = new ConcurrentHashMap<>();
     private final Breakers breakers = new Breakers();
-    private @Nullable AsyncProducer convoys;
+    private volatile @Nullable AsyncProducer convoys;
     private int made;
 
     TableRoutes(Supplier<ManyRoutesContext> context, Consumer<Throwable> onError) {
@@ -71,12 +71,19 @@ final class TableRoutes implements Routes {
         breakers.halfOpen(routeId(table));
     }
 
-    private synchronized AsyncProducer convoyProducer() throws Exception {
-        if (convoys == null) {
-            convoys = context.get().getEndpoint("direct:convoy").createAsyncProducer();
-            convoys.start();
+    private AsyncProducer convoyProducer() throws Exception {
+        AsyncProducer producer = convoys;
+        return producer != null ? producer : makeConvoyProducer();
+    }
+
+    private synchronized AsyncProducer makeConvoyProducer() throws Exception {
+        AsyncProducer producer = convoys;
+        if (producer == null) {
+            producer = context.get().getEndpoint("direct:convoy").createAsyncProducer();
+            producer.start();
+            convoys = producer;
         }
-        return convoys;
+        return producer;
     }
 
     private AsyncProducer producerFor(TablePath table) throws Exception {

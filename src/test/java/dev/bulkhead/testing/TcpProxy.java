@@ -7,8 +7,10 @@ import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** A loopback proxy to a test's server, which stands in for a network that fails. */
@@ -42,6 +44,19 @@ public final class TcpProxy implements AutoCloseable {
         this.server = server;
         this.taps = taps;
         inBackground(this::accept);
+    }
+
+    /** Cuts one client off at the request that follows one with this text. Its session stays at the server. */
+    public static TcpProxy cuttingOnceAfter(TestServer server, String text) {
+        AtomicBoolean spent = new AtomicBoolean();
+        return new TcpProxy(server, () -> {
+            AtomicBoolean seen = new AtomicBoolean();
+            return (bytes, count) ->
+                    seen.getAndSet(new String(bytes, 0, count, StandardCharsets.ISO_8859_1).contains(text))
+                                    && !spent.getAndSet(true)
+                            ? Fate.CUT
+                            : Fate.PASS;
+        });
     }
 
     public int port() {

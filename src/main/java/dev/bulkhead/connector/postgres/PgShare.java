@@ -23,6 +23,11 @@ record PgShare(TablePath table, Links.Passage passage, List<Order> orders) imple
     private static final List<Order> IMPATIENCE = List.of(
             new Order("SET LOCAL lock_timeout = '20ms'", 0), new Order("SET LOCAL statement_timeout = '200ms'", 0));
 
+    /** Many statements that are each just quick enough add up. The server's clock leaves its distance out. */
+    private static final String BRISK = "SELECT WHERE clock_timestamp() - now() < interval '%s ms'";
+
+    private static final int BRISK_MILLIS = 500;
+
     private static final String CANCELLED = "57014";
 
     /** The foreign keys that touch the tables, and 0 for whatever else may make a statement do more than it says. */
@@ -40,6 +45,7 @@ record PgShare(TablePath table, Links.Passage passage, List<Order> orders) imple
                 Pg.texts(shares.stream().map(share -> Pg.quote(share.table())).toList()) + "::regclass[]";
         StringJoiner script = new StringJoiner(";\n");
         orders.forEach(order -> script.add(order.sql()));
+        script.add(BRISK.formatted(BRISK_MILLIS + orders.size()));
         script.add(ENTANGLEMENTS.formatted(tables));
         try (Statement statement = Sql.plain(connection)) {
             statement.execute(script.toString());
@@ -47,6 +53,8 @@ record PgShare(TablePath table, Links.Passage passage, List<Order> orders) imple
                 require(statement.getUpdateCount() >= order.rows(), "a target lacks a row");
                 statement.getMoreResults();
             }
+            require(statement.getResultSet().next(), "a target is slow");
+            statement.getMoreResults();
             try (ResultSet found = statement.getResultSet()) {
                 while (found.next()) {
                     String key = found.getString(1);
@@ -64,6 +72,11 @@ record PgShare(TablePath table, Links.Passage passage, List<Order> orders) imple
 
     private static List<Order> inOrder(List<PgShare> shares) {
         List<Order> orders = new ArrayList<>(IMPATIENCE);
+        orders.add(new Order(
+                shares.stream()
+                        .map(share -> "ONLY " + Pg.quote(share.table()))
+                        .collect(Collectors.joining(", ", "LOCK ", " IN ROW EXCLUSIVE MODE NOWAIT")),
+                0));
         Map<Boolean, List<PgShare>> byRole = shares.stream()
                 .collect(Collectors.partitioningBy(share -> share.passage().asReplica()));
         byRole.getOrDefault(false, List.of()).forEach(share -> orders.addAll(share.orders()));

@@ -181,8 +181,10 @@ public final class ConnectionPool implements AutoCloseable {
             if (!markReturned()) {
                 return;
             }
+            // It counts as leased until then, so that a rollback on a silent link can be hung up on.
+            boolean clean = !spoiled && !closed && rolledBack();
             leased.remove(this);
-            if (!spoiled && !closed && rolledBack()) {
+            if (clean && !spoiled && !closed) {
                 idle.addFirst(connection);
             } else {
                 closeQuietly(connection);

@@ -135,8 +135,9 @@ final class Fence {
 
     /** Makes a session one of the job's. A process that has been fenced off has lost its own, and so finds out here. */
     void enlist(Connection connection) throws SQLException {
-        hold(connection);
+        // In this order, since a lock that is left on a silent link goes only when its session is dismissed.
         crew.orElseThrow().enlist(connection);
+        hold(connection);
         dialect.keepPlanned(connection, holdingInsert);
         if (dialect.locksInSubqueries()) {
             dialect.keepPlanned(connection, holdingSuccession);

@@ -58,7 +58,8 @@ record JournalRows(String table, String job) {
             add(connection, edit.added(), writer);
         } catch (BatchUpdateException refused) {
             // Its own message may quote a whole note.
-            throw Objects.requireNonNullElse(refused.getNextException(), refused);
+            throw Objects.requireNonNullElse(
+                    refused.getNextException(), refused.getCause() instanceof SQLException cause ? cause : refused);
         }
     }
 

@@ -95,7 +95,13 @@ final class SqlJournal implements Journal {
 
     private List<Note> read(Note.Span span, boolean bodies) throws SQLException {
         try (ConnectionPool.Lease lease = pool.take()) {
-            return isKept() ? rows.orElseThrow().read(lease.connection(), span, bodies) : List.of();
+            return isKept()
+                    ? Silence.ask(lease.connection(), connection -> {
+                        List<Note> notes = rows.orElseThrow().read(connection, span, bodies);
+                        connection.rollback();
+                        return notes;
+                    })
+                    : List.of();
         }
     }
 
@@ -108,7 +114,7 @@ final class SqlJournal implements Journal {
     public void write(Step step, Edit edit) throws SQLException {
         if (!edit.isEmpty()) {
             try (ConnectionPool.Lease lease = pool.take()) {
-                commit(lease.connection(), step, edit);
+                Silence.run(lease.connection(), connection -> commit(connection, step, edit));
             }
         }
     }

@@ -80,6 +80,11 @@ final class Convoy implements Task, Attempt.Owner {
             return new Outcome.Postponed();
         }
         Diagnosis diagnosis = Side.sink(place.job()).diagnose(error);
+        if (diagnosis.scope() == Scope.SHARED && attempt.phase() == Phase.RUNTIME_WRITE && riders.size() > 1) {
+            // So many tables at once may have used up the server's locks. If it is something else, the slices meet it
+            // too.
+            return new Outcome.Postponed();
+        }
         if (diagnosis.scope().isShared()) {
             throw Side.sink(place.job()).shared(error);
         }
@@ -101,6 +106,7 @@ final class Convoy implements Task, Attempt.Owner {
             again.accept(riders.subList(riders.size() / 2, riders.size()));
         } else if (outcome instanceof Tripped) {
             riders.get(0).slice().table().pace().markTroublesome();
+            riders.get(0).slice().table().fitter().forget();
             riders.get(0).slice().goAlone();
         } else if (outcome instanceof Outcome.Postponed) {
             riders.forEach(rider -> rider.slice().goAlone());

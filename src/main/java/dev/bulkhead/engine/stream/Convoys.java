@@ -8,7 +8,7 @@ import java.util.List;
 
 /** Gathers the slices that are due at the same time into convoys. */
 final class Convoys {
-    /** Keeps a transaction's locks within what a server has by default, and its first rider from waiting long. */
+    /** Keeps a transaction's locks few, and its first rider from waiting long. */
     private static final int MOST_RIDERS = 64;
 
     private final Workplace place;

@@ -104,6 +104,34 @@ class ConvoyTest extends StreamCase {
     }
 
     @Test
+    void aTargetThatIsSlowOnlyInSumGoesAlone() {
+        meet();
+        sink.execute("ALTER TABLE a ADD CHECK (pg_sleep(0.05) IS NOT NULL) NOT VALID");
+
+        source.execute("UPDATE a SET n = 5 WHERE id <= 20; UPDATE b SET n = 5 WHERE id = 1");
+
+        job.awaitSame("a", "b");
+        assertThat(sink.value("SELECT a.xmin = b.xmin FROM a JOIN b USING (id) WHERE id = 1"))
+                .isEqualTo("f");
+    }
+
+    @Test
+    void aShortageThatOnlyTheConvoyMeetsEndsNoTry() {
+        meet();
+        sink.execute("""
+   CREATE FUNCTION roomy() RETURNS boolean LANGUAGE plpgsql AS $$ BEGIN
+     IF EXISTS (SELECT FROM pg_locks WHERE pid = pg_backend_pid() AND relation = 'public.b'::regclass) THEN
+       RAISE 'out of shared memory' USING ERRCODE = '53200';
+     END IF;
+     RETURN true;
+   END $$;
+   ALTER TABLE a ADD CHECK (roomy()) NOT VALID""");
+
+        assertThat(arriveTogether()).isFalse();
+        assertThat(job.job().announced()).isEmpty();
+    }
+
+    @Test
     void anUpdateBringsBackARowThatTheTargetHasLost() {
         meet();
         sink.execute("DELETE FROM a WHERE id = 1");

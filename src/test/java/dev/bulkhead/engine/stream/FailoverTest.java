@@ -2,6 +2,11 @@ package dev.bulkhead.engine.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.engine.RedactingListener;
+import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.plugin.Journal;
+import dev.bulkhead.plugin.Note;
+import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.testing.MariaDbServer;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TcpProxy;
@@ -9,6 +14,9 @@ import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestServer;
 import dev.bulkhead.testing.Traffic;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -125,7 +133,19 @@ class FailoverTest {
     }
 
     @Test
-    void silentLinksAreGivenUpWithinHalfAMinute() {
+    void aSessionThatIsLostWhileItJoinsTheJobLeavesNoLock() {
+        PostgresServer server = PostgresServer.shared();
+        try (TcpProxy network = TcpProxy.cuttingOnceAfter(server, " SHARE");
+                Followed job = new Followed(withTable(server), network.through(server.database()))
+                        .set("job.retry.times", "1")
+                        .start()) {
+            job.awaitSame("t");
+            assertThat(job.job().warnings()).anyMatch(warning -> warning.contains("Trying again"));
+        }
+    }
+
+    @Test
+    void silentLinksAreGivenUpWithinHalfAMinute() throws Exception {
         PostgresServer server = PostgresServer.shared();
         TestDatabase first = withTable(server);
         TestDatabase second = withTable(server);
@@ -138,8 +158,17 @@ class FailoverTest {
                         .start()) {
             reading.awaitSame("t");
             writing.awaitSame("t");
+            EndSpec end = writing.job().job().sink().end();
+            Sink bystander = end.connector()
+                    .sink(
+                            end.address(),
+                            end.options(),
+                            new RedactingListener(null, writing.job().job()));
+            Journal journal = bystander.journal("bystander", List.of("public"));
             network.fallSilent();
             network.recover();
+            FutureTask<List<Note.Key>> asking = new FutureTask<>(() -> journal.keys(Note.Span.all("letter")));
+            new Thread(asking).start();
             churn(first);
             churn(second);
             reading.until(
@@ -149,6 +178,9 @@ class FailoverTest {
             writing.awaitSame("t");
             first.execute("CREATE TABLE late (id int PRIMARY KEY)");
             reading.awaitSame("late");
+            try (bystander) {
+                assertThat(asking).failsWithin(Duration.ofSeconds(30)).withThrowableOfType(ExecutionException.class);
+            }
         }
     }
 }

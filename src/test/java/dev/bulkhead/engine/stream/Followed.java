@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
@@ -87,7 +88,20 @@ final class Followed implements AutoCloseable {
     }
 
     JobReport ending() {
-        return Unchecked.get(() -> run.get(PATIENCE.toSeconds(), TimeUnit.SECONDS));
+        return Unchecked.get(() -> {
+            try {
+                return run.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+            } catch (TimeoutException stuck) {
+                throw new AssertionError("The job has not ended: " + job.warnings() + threads(), stuck);
+            }
+        });
+    }
+
+    private static String threads() {
+        return Thread.getAllStackTraces().entrySet().stream()
+                .map(thread -> "\n" + thread.getKey().getName() + " " + List.of(thread.getValue()))
+                .filter(stack -> stack.contains("dev.bulkhead"))
+                .collect(Collectors.joining());
     }
 
     JobReport stop() {
