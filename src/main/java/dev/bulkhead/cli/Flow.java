@@ -1,9 +1,7 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.model.Arrears;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TableState;
-import dev.bulkhead.model.TableStatus;
 import java.time.Duration;
 
 /**
@@ -25,17 +23,6 @@ record Flow(Census tables, long rows, Duration lag, long backlogBytes) {
     }
 
     static Flow of(JobReport report) {
-        Duration lag = Duration.ZERO;
-        long backlog = 0;
-        for (TableStatus table : report.tables()) {
-            if (table.arrears().isPresent()) {
-                Arrears arrears = table.arrears().get();
-                backlog += arrears.backlogBytes();
-                if (table.state() == TableState.STREAMING && arrears.lag().compareTo(lag) > 0) {
-                    lag = arrears.lag();
-                }
-            }
-        }
         return new Flow(
                 new Census(
                         report.tables().size(),
@@ -44,7 +31,7 @@ record Flow(Census tables, long rows, Duration lag, long backlogBytes) {
                         report.count(TableState.PAUSED),
                         report.count(TableState.QUARANTINED)),
                 report.rowsWritten(),
-                lag,
-                backlog);
+                report.lag(),
+                report.backlogBytes());
     }
 }

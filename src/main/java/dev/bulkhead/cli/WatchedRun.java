@@ -7,6 +7,7 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.routing.JobRunner;
+import dev.bulkhead.state.EndpointFile;
 import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
 import java.util.Optional;
@@ -26,8 +27,11 @@ record WatchedRun(Log log, Cancellation cancellation) {
         try (StateFolder state = StateFolder.hold(job.stateDir())) {
             JobRunner runner = new JobRunner(job, request, state, log, FailPoints.NONE);
             try (Endpoint endpoint =
-                    job.http().isPresent() ? Endpoint.open(job.http().get(), runner.control()) : null) {
+                    job.http().isPresent() ? Endpoint.open(job.http().get(), runner) : null) {
                 state.announce(Optional.ofNullable(endpoint).map(Endpoint::file));
+                if (endpoint != null) {
+                    log.note(consoleLink(job, endpoint.file()));
+                }
                 state.onStopRequest(cancellation::ask);
                 cancellation.onRequest(() -> {
                     log.note("Stopping. Press Ctrl-C again to quit without winding up");
@@ -37,6 +41,14 @@ record WatchedRun(Log log, Cancellation cancellation) {
                 return watch(job, runner);
             }
         }
+    }
+
+    /** Only a terminal gets the token, since a log is kept. */
+    private String consoleLink(Job job, EndpointFile endpoint) {
+        return "Console: " + endpoint.url() + "/"
+                + (log.paceInterval().isZero()
+                        ? "#token=" + endpoint.token()
+                        : " (its token is in " + job.stateDir().resolve(EndpointFile.NAME) + ")");
     }
 
     private Result watch(Job job, JobRunner runner) {

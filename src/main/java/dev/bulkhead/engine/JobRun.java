@@ -12,6 +12,8 @@ import dev.bulkhead.engine.resume.Resumption;
 import dev.bulkhead.engine.resume.Tenure;
 import dev.bulkhead.engine.schedule.Lane;
 import dev.bulkhead.engine.stream.Outset;
+import dev.bulkhead.engine.watch.Outbox;
+import dev.bulkhead.engine.watch.Witness;
 import dev.bulkhead.engine.work.Routes;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;
@@ -43,6 +45,8 @@ public final class JobRun {
     private final Retries retries;
     private final Outset.Wish wish;
     private final Control control;
+    private final RunLookout lookout;
+    private final Optional<Outbox> outbox;
     private final AtomicBoolean timedOut = new AtomicBoolean();
     private volatile Optional<Planning> planning = Optional.empty();
     private volatile Optional<Try> current = Optional.empty();
@@ -52,8 +56,11 @@ public final class JobRun {
             Job job, Request request, StateFolder state, JobListener listener, FailPoints failPoints, Clock clock) {
         this.job = job;
         this.request = request;
-        this.listener = new RedactingListener(listener, job);
         this.store = state.store(job.store());
+        this.lookout = new RunLookout(
+                () -> current.filter(any -> !ending.isHalted()), this::report, state.store(job.store()), clock);
+        this.outbox = job.notifications().map(spec -> new Outbox(spec, clock));
+        this.listener = new RedactingListener(new Witness(listener, lookout.counters(), outbox), job);
         this.clock = clock;
         this.began = clock.instant();
         this.reports = new Reports(job, state, ending, clock);
@@ -95,7 +102,8 @@ public final class JobRun {
         planning = Optional.empty();
         Optional<Try.Ready> ready = due.await(ending::isHalted);
         if (ready.isPresent()) {
-            Try next = ready.get().start(new Oversight(job, ending, reports, listener, routes, checkpoints));
+            Try next = ready.get()
+                    .start(new Oversight(job, ending, reports, listener, lookout.counters(), routes, checkpoints));
             current = Optional.of(next);
             unreleased = true;
             next.open();
@@ -223,5 +231,14 @@ public final class JobRun {
 
     public Control control() {
         return control;
+    }
+
+    public RunLookout lookout() {
+        return lookout;
+    }
+
+    /** Empty for a job that sends no notifications. */
+    public Optional<Outbox> outbox() {
+        return outbox;
     }
 }

@@ -3,6 +3,7 @@ package dev.bulkhead.engine;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.watch.Counters;
 import dev.bulkhead.engine.work.Routes;
 import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.job.FailurePolicy;
@@ -17,6 +18,7 @@ record Oversight(
         Ending ending,
         Reports reports,
         @Override JobListener listener,
+        @Override Counters counters,
         @Override Routes routes,
         @Override Checkpoints checkpoints)
         implements Workplace.Host {

@@ -6,20 +6,23 @@ import static java.net.HttpURLConnection.HTTP_OK;
 import static java.net.HttpURLConnection.HTTP_UNAVAILABLE;
 
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.control.Watched;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.state.StatusJson;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The paths that a running job serves. */
-record Api(Control control) {
-    static final String HEALTH = "/health/";
-    static final String LIVE = HEALTH + "live";
+final class Api {
+    static final String LIVE = "/health/live";
     static final String STATUS = "/api/status";
     static final String DRAIN = "/api/drain";
     static final String CATCH_UP = "/api/catch-up";
@@ -28,38 +31,69 @@ record Api(Control control) {
     private static final Duration USUAL_WAIT = Duration.ofMinutes(10);
     private static final Duration LONGEST_WAIT = Duration.ofDays(30);
 
+    private final Control control;
+    private final Map<String, Route> fixed = new HashMap<>();
+
+    /** By what follows the table's name. */
+    private final Map<String, Function<String, Route>> ofTable = new HashMap<>();
+
+    Api(Watched job) {
+        control = job.control();
+        fixed.put(LIVE, Route.open(call -> health(true)));
+        fixed.put("/health/ready", Route.open(call -> health(control.isReady())));
+        fixed.put("/openapi.json", Route.open(call -> Reply.resource("openapi.json", Reply.JSON)));
+        fixed.put("/option-rules", Route.get(new OptionRulesApi()));
+        fixed.put("/metrics", Route.get(call -> Reply.ok("text/plain; version=0.0.4; charset=utf-8", job.metrics())));
+        fixed.put(STATUS, Route.get(call -> status()));
+        WatchApi watch = new WatchApi(job);
+        Orders orders = new Orders(control);
+        fixed.put("/api/failures", Route.get(call -> watch.failures()));
+        fixed.put("/api/timeline", Route.get(call -> watch.timeline()));
+        fixed.put("/api/activity", Route.get(call -> watch.activity(Optional.empty())));
+        ofTable.put("activity", table -> Route.get(call -> watch.activity(Optional.of(orders.find(table)))));
+        ofTable.put("dead-letters", table -> Route.get(call -> watch.letters(orders.find(table))));
+        fixed.put("/api/stop", Route.post(call -> stop()));
+        fixed.put(DRAIN, Route.post(call -> drain(call.json())));
+        fixed.put(CATCH_UP, Route.post(call -> catchUp(call.json())));
+        fixed.put(LetterApi.REPLAY, Route.post(call -> new LetterApi(control).replay()));
+        fixed.put(LetterApi.DISCARD, Route.post(call -> new LetterApi(control).discard(list("tables", call.json()))));
+        for (Control.Order order : Control.Order.values()) {
+            fixed.put(pathOf(order), Route.post(call -> ordered(give(order, call.json()))));
+            ofTable.put(nameOf(order), table -> Route.post(call -> ordered(orders.toExactly(order, List.of(table)))));
+        }
+    }
+
+    /** Each path as OpenAPI spells it, with its route. */
+    Map<String, Route> routes() {
+        Map<String, Route> all = new HashMap<>(fixed);
+        ofTable.forEach((last, route) -> all.put(TABLE + "{table_path}/" + last, route.apply("")));
+        return all;
+    }
+
     static String pathOf(Control.Order order) {
         return "/api/" + nameOf(order);
     }
 
     /** The path is decoded. */
     Optional<Route> route(String path) {
-        return switch (path) {
-            case LIVE -> Optional.of(Route.get(body -> health(true)));
-            case HEALTH + "ready" -> Optional.of(Route.get(body -> health(control.isReady())));
-            case STATUS -> Optional.of(Route.get(body -> status()));
-            case "/api/stop" -> Optional.of(Route.post(body -> stop()));
-            case DRAIN -> Optional.of(Route.post(this::drain));
-            case CATCH_UP -> Optional.of(Route.post(this::catchUp));
-            case LetterApi.REPLAY -> Optional.of(Route.post(body -> new LetterApi(control).replay()));
-            case LetterApi.DISCARD -> Optional.of(Route.post(body -> new LetterApi(control).discard(names(body))));
-            default -> orderRoute(path);
-        };
+        return Optional.ofNullable(fixed.get(path)).or(() -> tableRoute(path)).or(() -> ConsoleFiles.route(path));
     }
 
     /** A table's name may hold slashes, so it is all that stands before the last one. */
-    private Optional<Route> orderRoute(String path) {
-        Orders orders = new Orders(control);
+    private Optional<Route> tableRoute(String path) {
         int last = path.lastIndexOf('/');
-        for (Control.Order order : Control.Order.values()) {
-            if (path.equals(pathOf(order))) {
-                return Optional.of(Route.post(body -> ordered(orders.toMatching(order, names(body)))));
-            } else if (path.startsWith(TABLE) && last >= TABLE.length() && path.endsWith("/" + nameOf(order))) {
-                return Optional.of(Route.post(
-                        body -> ordered(orders.toOne(order, path.substring(TABLE.length(), last)))));
-            }
-        }
-        return Optional.empty();
+        return path.startsWith(TABLE) && last >= TABLE.length()
+                ? Optional.ofNullable(ofTable.get(path.substring(last + 1)))
+                        .map(route -> route.apply(path.substring(TABLE.length(), last)))
+                : Optional.empty();
+    }
+
+    private Set<TablePath> give(Control.Order order, Json.Tree body)
+            throws Rejection, Control.Unable, InterruptedException {
+        Orders orders = new Orders(control);
+        return body.find("table_paths").isPresent()
+                ? orders.toExactly(order, list("table_paths", body))
+                : orders.toMatching(order, list("tables", body));
     }
 
     private static Reply health(boolean up) {
@@ -91,11 +125,11 @@ record Api(Control control) {
                 "tables", tables.stream().map(TablePath::toString).toList(), json));
     }
 
-    private static List<String> names(Json.Tree body) throws Rejection {
-        Optional<Json.Tree> tables = only("tables", body);
+    private static List<String> list(String field, Json.Tree body) throws Rejection {
+        Optional<Json.Tree> tables = only(field, body);
         if (tables.filter(list -> !list.text().isEmpty() || !list.fields().isEmpty())
                 .isPresent()) {
-            throw new Rejection(HTTP_BAD_REQUEST, "tables must be an array of names or globs.");
+            throw new Rejection(HTTP_BAD_REQUEST, field + " must be an array of names.");
         }
         return tables.map(Json.Tree::texts).orElse(List.of());
     }

@@ -1,7 +1,9 @@
 package dev.bulkhead.http;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.bulkhead.engine.control.Control;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.bulkhead.engine.control.Watched;
 import dev.bulkhead.job.HttpSpec;
 import dev.bulkhead.state.EndpointFile;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.Optional;
 
 /** A running job's HTTP server. */
 public final class Endpoint implements AutoCloseable {
@@ -26,16 +29,18 @@ public final class Endpoint implements AutoCloseable {
         this.file = file;
     }
 
-    public static Endpoint open(HttpSpec spec, Control control) throws IOException {
-        return open(spec, control, PATIENCE);
+    public static Endpoint open(HttpSpec spec, Watched job) throws IOException {
+        return open(spec, job, PATIENCE);
     }
 
     /** {@code patience} is how long a client may take to send its request, and again to read the answer. */
-    static Endpoint open(HttpSpec spec, Control control, Duration patience) throws IOException {
+    static Endpoint open(HttpSpec spec, Watched job, Duration patience) throws IOException {
         InetAddress host = resolve(spec.host());
+        Optional<Identity> identity =
+                spec.tls().isPresent() ? Optional.of(Identity.read(spec.tls().get())) : Optional.empty();
         HttpServer server;
         try {
-            server = HttpServer.create(new InetSocketAddress(host, spec.port()), 0);
+            server = listen(new InetSocketAddress(host, spec.port()), identity);
         } catch (IOException e) {
             throw new IOException(
                     "The job cannot listen at " + spec.host() + ", port " + spec.port() + " (" + e.getMessage()
@@ -45,10 +50,22 @@ public final class Endpoint implements AutoCloseable {
         String token = Token.random();
         Clerks clerks = new Clerks(patience);
         server.setExecutor(clerks);
-        server.createContext("/", new Gatekeeper(new Token(token), new Api(control), clerks));
+        Keys keys = new Keys(
+                new Token(token), spec.token().map(Token::new), spec.readToken().map(Token::new));
+        server.createContext("/", new Gatekeeper(keys, new Api(job), clerks));
         server.start();
-        return new Endpoint(
-                server, clerks, new EndpointFile(url(host, server.getAddress().getPort()), token));
+        String url = (identity.isPresent() ? "https://" : "http://")
+                + authority(host, server.getAddress().getPort());
+        return new Endpoint(server, clerks, new EndpointFile(url, token, identity.map(Identity::certificate)));
+    }
+
+    private static HttpServer listen(InetSocketAddress address, Optional<Identity> identity) throws IOException {
+        if (identity.isEmpty()) {
+            return HttpServer.create(address, 0);
+        }
+        HttpsServer server = HttpsServer.create(address, 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(identity.get().context()));
+        return server;
     }
 
     /** What a client needs to know. */
@@ -76,9 +93,9 @@ public final class Endpoint implements AutoCloseable {
         }
     }
 
-    private static String url(InetAddress host, int port) {
+    private static String authority(InetAddress host, int port) {
         InetAddress reached = host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host;
         String address = reached.getHostAddress();
-        return "http://" + (reached instanceof Inet6Address ? "[" + address + "]" : address) + ":" + port;
+        return (reached instanceof Inet6Address ? "[" + address + "]" : address) + ":" + port;
     }
 }

@@ -1,9 +1,9 @@
 package dev.bulkhead.http;
 
 import static java.net.HttpURLConnection.HTTP_BAD_METHOD;
-import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_CONFLICT;
 import static java.net.HttpURLConnection.HTTP_ENTITY_TOO_LARGE;
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
 import static java.net.HttpURLConnection.HTTP_INTERNAL_ERROR;
 import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.net.HttpURLConnection.HTTP_UNAUTHORIZED;
@@ -13,11 +13,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.bulkhead.engine.control.Control;
-import dev.bulkhead.json.Json;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Checks each request's token, method and size, and hands it to its route. */
-record Gatekeeper(Token token, Api api, Clerks clerks) implements HttpHandler {
+record Gatekeeper(Keys keys, Api api, Clerks clerks) implements HttpHandler {
     /** A client sends this header to learn from {@link #PROOF} that it has reached the job, before it shows the token. */
     static final String CHALLENGE = "Bulkhead-Challenge";
 
@@ -30,7 +30,7 @@ record Gatekeeper(Token token, Api api, Clerks clerks) implements HttpHandler {
         try (exchange) {
             String challenge = exchange.getRequestHeaders().getFirst(CHALLENGE);
             if (challenge != null) {
-                exchange.getResponseHeaders().set(PROOF, token.proof(challenge));
+                exchange.getResponseHeaders().set(PROOF, keys.own().proof(challenge));
             }
             reply(exchange).send(exchange);
         }
@@ -38,50 +38,48 @@ record Gatekeeper(Token token, Api api, Clerks clerks) implements HttpHandler {
 
     private Reply reply(HttpExchange exchange) throws IOException {
         try {
-            Route route = admit(exchange);
-            Json.Tree body = route.takes("POST") ? body(exchange) : Json.read("{}");
-            return clerks.untimed(() -> answer(route, body));
+            Keys.Right right = keys.of(exchange.getRequestHeaders().getFirst("Authorization"));
+            Route route = admit(exchange, right);
+            Call call = new Call(exchange.getRequestURI(), route.takes("POST") ? body(exchange) : "");
+            return clerks.untimed(() -> answer(route, call));
         } catch (Rejection rejection) {
             return Reply.error(rejection.status(), rejection.getMessage());
         }
     }
 
-    private Route admit(HttpExchange exchange) throws Rejection {
-        String path = exchange.getRequestURI().getPath();
-        if (!path.startsWith(Api.HEALTH)
-                && !token.isIn(exchange.getRequestHeaders().getFirst("Authorization"))) {
+    private Route admit(HttpExchange exchange, Keys.Right right) throws Rejection {
+        Optional<Route> found =
+                Optional.ofNullable(exchange.getRequestURI().getPath()).flatMap(api::route);
+        if (right == Keys.Right.NONE
+                && found.filter(route -> route.needed() == Keys.Right.NONE).isEmpty()) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
             throw new Rejection(
                     HTTP_UNAUTHORIZED, "Send the token of the job's endpoint.json as Authorization: Bearer TOKEN.");
         }
-        Route route = api.route(path).orElseThrow(() -> new Rejection(HTTP_NOT_FOUND, "There is no such path."));
+        Route route = found.orElseThrow(() -> new Rejection(HTTP_NOT_FOUND, "There is no such path."));
         if (!route.takes(exchange.getRequestMethod())) {
             exchange.getResponseHeaders().set("Allow", route.method());
             throw new Rejection(HTTP_BAD_METHOD, "This path takes " + route.method() + ".");
         }
+        if (right.compareTo(route.needed()) < 0) {
+            throw new Rejection(
+                    HTTP_FORBIDDEN, "This token can only look. Use the one of endpoint.json, or http.token.");
+        }
         return route;
     }
 
-    private static Json.Tree body(HttpExchange exchange) throws IOException, Rejection {
+    private static String body(HttpExchange exchange) throws IOException, Rejection {
         byte[] bytes = exchange.getRequestBody().readNBytes((MAX_MEGABYTES << 20) + 1);
         if (bytes.length > MAX_MEGABYTES << 20) {
             throw new Rejection(
                     HTTP_ENTITY_TOO_LARGE, "A request may hold " + MAX_MEGABYTES + " MB. Name many tables by a glob.");
         }
-        String text = new String(bytes, UTF_8).strip();
-        try {
-            if (text.isEmpty() || text.startsWith("{")) {
-                return Json.read(text.isEmpty() ? "{}" : text);
-            }
-        } catch (IOException malformed) {
-            // The same answer as for JSON of another kind.
-        }
-        throw new Rejection(HTTP_BAD_REQUEST, "The body must be a JSON object, or empty.");
+        return new String(bytes, UTF_8);
     }
 
-    private static Reply answer(Route route, Json.Tree body) {
+    private static Reply answer(Route route, Call call) {
         try {
-            return route.action().answer(body);
+            return route.action().answer(call);
         } catch (Rejection rejection) {
             return Reply.error(rejection.status(), rejection.getMessage());
         } catch (Control.Unable unable) {

@@ -12,8 +12,12 @@ import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -23,14 +27,25 @@ record Orders(Control control) {
     private static final Duration START = Duration.ofSeconds(30);
     private static final long POLL_MILLIS = 50;
 
-    Set<TablePath> toOne(Control.Order order, String tablePath) throws Rejection, Control.Unable, InterruptedException {
-        TablePath table = tables().stream()
-                .map(TableStatus::table)
-                .filter(path -> path.toString().equals(tablePath))
-                .findFirst()
-                .orElseThrow(() -> unknown(tablePath));
-        control.order(order, Set.of(table));
-        return Set.of(table);
+    Set<TablePath> toExactly(Control.Order order, List<String> tablePaths)
+            throws Rejection, Control.Unable, InterruptedException {
+        Set<TablePath> chosen = find(tablePaths);
+        control.order(order, chosen);
+        return chosen;
+    }
+
+    TablePath find(String tablePath) throws Rejection, InterruptedException {
+        return find(List.of(tablePath)).first();
+    }
+
+    private NavigableSet<TablePath> find(List<String> tablePaths) throws Rejection, InterruptedException {
+        Map<String, TablePath> known = new HashMap<>();
+        tables().forEach(table -> known.put(table.table().toString(), table.table()));
+        NavigableSet<TablePath> found = new TreeSet<>();
+        for (String tablePath : tablePaths) {
+            found.add(Optional.ofNullable(known.get(tablePath)).orElseThrow(() -> unknown(tablePath)));
+        }
+        return found;
     }
 
     /** A retry concerns only tables in quarantine, and all of those if it names none. */

@@ -15,11 +15,16 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Path;
+import java.security.cert.CertificateEncodingException;
 import java.time.DateTimeException;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import javax.net.ssl.SSLSession;
 
 /**
  * A job that runs in another process, reached through its endpoint. It uses the JDK's older client, which starts in a
@@ -141,6 +146,12 @@ public final class RemoteJob {
                 instanceof HttpURLConnection request)) {
             throw new IOException("that is not an HTTP address");
         }
+        if (request instanceof HttpsURLConnection secure) {
+            // The job's own certificate is trusted, under whatever name it was issued.
+            secure.setSSLSocketFactory(
+                    Identity.trusting(file.certificate().orElse("")).getSocketFactory());
+            secure.setHostnameVerifier(this::showsOwnCertificate);
+        }
         request.setInstanceFollowRedirects(false);
         request.setConnectTimeout((int) Math.min(CONNECT.toMillis(), patience.toMillis()));
         request.setReadTimeout((int) Math.min(Integer.MAX_VALUE, wait.toMillis()));
@@ -155,6 +166,16 @@ public final class RemoteJob {
         request.setFixedLengthStreamingMode(body.length);
         try (OutputStream out = request.getOutputStream()) {
             out.write(body);
+        }
+    }
+
+    private boolean showsOwnCertificate(String host, SSLSession session) {
+        try {
+            return file.certificate()
+                    .equals(Optional.of(
+                            Base64.getEncoder().encodeToString(session.getPeerCertificates()[0].getEncoded())));
+        } catch (SSLPeerUnverifiedException | CertificateEncodingException none) {
+            return false;
         }
     }
 }

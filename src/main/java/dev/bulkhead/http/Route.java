@@ -1,21 +1,29 @@
 package dev.bulkhead.http;
 
 import dev.bulkhead.engine.control.Control;
-import dev.bulkhead.json.Json;
 
-/** What is done for one path, and the method that it takes. */
-record Route(String method, Action action) {
-    /** The body is an empty object if the request has none. */
+/** What is done for one path, the method that it takes, and who may ask. */
+record Route(String method, Keys.Right needed, Action action) {
+
     interface Action {
-        Reply answer(Json.Tree body) throws Rejection, Control.Unable, InterruptedException;
+        Reply answer(Call call) throws Rejection, Control.Unable, InterruptedException;
+    }
+
+    /** For anyone. */
+    static Route open(Action action) {
+        return new Route("GET", Keys.Right.NONE, action);
     }
 
     static Route get(Action action) {
-        return new Route("GET", action);
+        return new Route("GET", Keys.Right.LOOK, action);
     }
 
+    /** A body that is not understood is refused, even if the action has no use for it. */
     static Route post(Action action) {
-        return new Route("POST", action);
+        return new Route("POST", Keys.Right.STEER, call -> {
+            call.json();
+            return action.answer(call);
+        });
     }
 
     boolean takes(String asked) {

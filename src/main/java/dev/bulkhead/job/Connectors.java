@@ -29,7 +29,14 @@ public final class Connectors {
 
     private final List<Connector> all;
 
+    private final ClassLoader loader;
+
     public Connectors(List<Connector> all) {
+        this(all, Connectors.class.getClassLoader());
+    }
+
+    private Connectors(List<Connector> all, ClassLoader loader) {
+        this.loader = loader;
         this.all =
                 all.stream().sorted(Comparator.comparing(Connector::isFallback)).toList();
     }
@@ -65,7 +72,7 @@ public final class Connectors {
             }
             List<Connector> found = new ArrayList<>();
             ServiceLoader.load(Connector.class, loader).forEach(found::add);
-            return new Connectors(found);
+            return new Connectors(found, loader);
         } catch (ServiceConfigurationError | LinkageError e) {
             throw new PluginException(
                     "A plugin in " + folders.stream().map(Path::toString).collect(joining(" or "))
@@ -80,6 +87,11 @@ public final class Connectors {
 
     public List<Connector> all() {
         return all;
+    }
+
+    /** Finds the classes of Bulkhead and of its plugins. */
+    public ClassLoader loader() {
+        return loader;
     }
 
     /** The connector for a JDBC URL. */

@@ -32,5 +32,8 @@ public record Job(
         DeadLetterSpec deadLetters,
         Optional<ReportTable> summary,
         Optional<HttpSpec> http,
+        boolean perTableMetrics,
+        Optional<NotifySpec> notifications,
+        Connectors plugins,
         List<String> idleKeys,
         Secrets secrets) {}

@@ -29,7 +29,7 @@ public final class JobOptions {
     static final Option<Integer> PARALLELISM = Option.of(
             "parallelism",
             new ScalarType.Whole(1, 256),
-            "The number of workers. By default it follows the cores, within what both servers allow.");
+            "The number of workers. By default it follows the cores and the servers' distance, within what both servers allow.");
     static final Option<String> STATE_DIR = Option.text(
             "state.dir",
             "The job's own files, by default in `.bulkhead/<name>`. Relative to the working folder. One process at a"
@@ -78,6 +78,9 @@ public final class JobOptions {
                     "The table in the database of `summary.url` that also gets each run's summary.")
             .orElse("_bulkhead_summary");
 
+    static final Option<Boolean> PER_TABLE_METRICS = Option.flag(
+            "metrics.per_table", true, "Whether [the metrics](metrics.md) have five series for each table.");
+
     private static final Condition CUSTOM = new Condition.HereOrInEntry(
             new Condition.Is<>(TableOptions.DATA_SAVE_MODE, DataSaveMode.CUSTOM_PROCESSING), TABLES);
 
@@ -101,6 +104,8 @@ public final class JobOptions {
             .with(new Rule.RequiredWhen(CUSTOM_SQL, CUSTOM), new Rule.OnlyWhen(CUSTOM_SQL, CUSTOM))
             .and(StreamOptions.RULES)
             .and(HttpSpec.RULES)
+            .and(OptionRules.of(PER_TABLE_METRICS))
+            .and(NotifySpec.RULES)
             .and(DeadLetterOptions.RULES)
             .and(summary());
 

@@ -72,6 +72,8 @@ final class JobReader {
                 .orElse(List.of())
                 .forEach(entry -> TableOptions.check(options, entry, this::report));
         StreamOptions.check(options, source, this::report);
+        HttpSpec.check(options, this::report);
+        NotifySpec.check(options, connectors, this::report);
         Optional<JobHome> home = JobHome.of(options, defaultName, this::report);
         StateOptions.check(options, secrets, this::report);
         stopAtMistakes();
@@ -95,6 +97,9 @@ final class JobReader {
                         LoginOptions.address(options.within(JobOptions.SUMMARY)),
                         options.get(JobOptions.SUMMARY_TABLE))),
                 HttpSpec.of(options),
+                options.get(JobOptions.PER_TABLE_METRICS),
+                NotifySpec.of(options),
+                connectors,
                 StreamOptions.idleKeys(options),
                 secrets.secrets());
     }

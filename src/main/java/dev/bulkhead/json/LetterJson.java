@@ -23,11 +23,7 @@ public final class LetterJson {
 
     /** The fields that users see. Values are text, so that no reader rounds a number. */
     public static void writeFields(DeadLetter letter, Optional<RowValues> row, JsonGenerator json) throws IOException {
-        json.writeStringField("id", letter.id());
-        json.writeStringField("table_path", letter.table().toString());
-        json.writeStringField("plugin_type", letter.reason().pluginType());
-        writeReason(letter, json);
-        json.writeStringField("operation", letter.deletion() ? "delete" : "write");
+        writeHead(letter, json);
         json.writeFieldName("original_data");
         if (row.isEmpty()) {
             json.writeNull();
@@ -133,5 +129,14 @@ public final class LetterJson {
     /** A table's letters all have the same names, and may all be in memory at once. */
     private static List<String> readNames(Json.Tree array) {
         return array.texts().stream().map(String::intern).toList();
+    }
+
+    /** What users see of a letter, less its row. */
+    public static void writeHead(DeadLetter letter, JsonGenerator json) throws IOException {
+        json.writeStringField("id", letter.id());
+        json.writeStringField("table_path", letter.table().toString());
+        json.writeStringField("plugin_type", letter.reason().pluginType());
+        writeReason(letter, json);
+        json.writeStringField("operation", letter.deletion() ? "delete" : "write");
     }
 }

@@ -1,6 +1,7 @@
 package dev.bulkhead.model;
 
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,5 +52,22 @@ public record JobReport(
                 .map(TableStatus::failure)
                 .filter(Objects::nonNull)
                 .toList();
+    }
+
+    /** The longest among the tables that are streaming. */
+    public Duration lag() {
+        return tables.stream()
+                .filter(table -> table.state() == TableState.STREAMING)
+                .flatMap(table -> table.arrears().stream())
+                .map(Arrears::lag)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
+    }
+
+    public long backlogBytes() {
+        return tables.stream()
+                .flatMap(table -> table.arrears().stream())
+                .mapToLong(Arrears::backlogBytes)
+                .sum();
     }
 }

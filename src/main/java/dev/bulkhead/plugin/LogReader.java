@@ -1,5 +1,7 @@
 package dev.bulkhead.plugin;
 
+import java.util.OptionalLong;
+
 /** Reads a source's log on one thread. {@link #confirm} and {@link #close} come from others. */
 public interface LogReader extends AutoCloseable {
     /**
@@ -12,6 +14,11 @@ public interface LogReader extends AutoCloseable {
 
     /** Lets the source discard its log up to here. The source hears of it soon, and at the latest when the reader closes. */
     void confirm(Position position);
+
+    /** How many bytes of its log the source lately kept for the job. Nothing if it keeps its log regardless. It does not wait. */
+    default OptionalLong retainedBytes() {
+        return OptionalLong.empty();
+    }
 
     /** Makes {@link #run} return soon. */
     @Override

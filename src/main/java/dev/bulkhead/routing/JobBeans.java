@@ -7,23 +7,30 @@ import dev.bulkhead.engine.letters.StoredLetter;
 import dev.bulkhead.engine.work.Routes;
 import dev.bulkhead.job.Job;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.jspecify.annotations.Nullable;
 
-/** Joins a run to the three routes, and holds the beans of {@code routes/job.yaml}. */
+/** Joins a run to the routes, and holds the beans of {@code routes/job.yaml}. */
 final class JobBeans {
 
     private final Supplier<ManyRoutesContext> context;
     private @Nullable ProducerTemplate template;
 
-    JobBeans(Job job, JobRun run, Supplier<ManyRoutesContext> context, BiConsumer<String, Object> registry) {
+    private final Optional<NoticeSteps> notices;
+
+    JobBeans(
+            Job job,
+            JobRun run,
+            MeterRegistry meters,
+            Supplier<ManyRoutesContext> context,
+            BiConsumer<String, Object> registry) {
         this.context = context;
         Beans beans = new Beans(registry);
-        MeterRegistry meters = new SimpleMeterRegistry();
+
         registry.accept(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
         Routes routes = new TableRoutes(context, run::fail);
         Checkpoints checkpoints = new Checkpoints(signal -> send("direct:checkpoint", signal));
@@ -57,7 +64,15 @@ final class JobBeans {
         beans.step("fail", exchange -> run.fail(Beans.caught(exchange)));
         beans.step("release", exchange -> run.release());
         beans.step("summarize", exchange -> run.summarize());
-        beans.step("exportMetrics", exchange -> MetricsFile.write(meters, job));
+        beans.step("exportMetrics", exchange -> new Metrics(job, run, meters).leaveCounters());
+        beans.step("sample", exchange -> run.lookout().sample());
+        notices = job.notifications().map(spec -> new NoticeSteps(beans, run, spec));
+    }
+
+    void tellEnding() throws InterruptedException {
+        if (notices.isPresent()) {
+            notices.get().tellEnding(this::send);
+        }
     }
 
     void send(String endpoint, Object body) {

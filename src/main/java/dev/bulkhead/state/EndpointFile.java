@@ -9,9 +9,13 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 
-/** Where a running job answers over HTTP, and the token that it asks for. Only the job's user may read it. */
-public record EndpointFile(String url, String token) {
-    static final String NAME = "endpoint.json";
+/**
+ * Where a running job answers over HTTP, and the token that it asks for. Only the job's user may read it.
+ *
+ * @param certificate with TLS, the server's own, in Base64
+ */
+public record EndpointFile(String url, String token, Optional<String> certificate) {
+    public static final String NAME = "endpoint.json";
 
     /** Nothing if no job runs, whatever a killed one has left, or if the one that runs serves no HTTP. */
     public static Optional<EndpointFile> read(Path folder) throws IOException {
@@ -21,8 +25,10 @@ public record EndpointFile(String url, String token) {
         Path file = folder.resolve(NAME);
         try {
             Json.Tree json = Json.read(Files.readString(file));
-            return Optional.of(
-                    new EndpointFile(json.get("url").text(), json.get("token").text()));
+            return Optional.of(new EndpointFile(
+                    json.get("url").text(),
+                    json.get("token").text(),
+                    json.find("certificate").map(Json.Tree::text)));
         } catch (NoSuchFileException absent) {
             return Optional.empty();
         } catch (AccessDeniedException e) {
@@ -44,6 +50,9 @@ public record EndpointFile(String url, String token) {
                         json -> {
                             json.writeStringField("url", url);
                             json.writeStringField("token", token);
+                            if (certificate.isPresent()) {
+                                json.writeStringField("certificate", certificate.get());
+                            }
                         },
                         false));
     }

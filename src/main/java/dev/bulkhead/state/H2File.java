@@ -95,6 +95,10 @@ final class H2File implements StateStore.Changes, AutoCloseable {
         file.seal();
     }
 
+    long entries() {
+        return entries.sizeAsLong() - (entries.containsKey(LIVE) ? 1 : 0);
+    }
+
     long size() {
         return file.size();
     }

@@ -1,5 +1,6 @@
 package dev.bulkhead.state;
 
+import dev.bulkhead.model.Changes;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -76,6 +77,15 @@ final class H2Store implements StateStore {
     public synchronized List<Entry> page(String prefix, String after) throws IOException {
         try {
             return open == null && Files.notExists(path) ? List.of() : file().page(prefix, after);
+        } catch (MVStoreException e) {
+            throw explain(e);
+        }
+    }
+
+    @Override
+    public synchronized Size size() throws IOException {
+        try {
+            return open == null && Files.notExists(path) ? new Size(0, 0) : new Size(file().entries(), file().size());
         } catch (MVStoreException e) {
             throw explain(e);
         }

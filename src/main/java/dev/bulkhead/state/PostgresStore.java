@@ -1,5 +1,6 @@
 package dev.bulkhead.state;
 
+import dev.bulkhead.model.Changes;
 import java.io.IOException;
 import java.util.List;
 
@@ -78,6 +79,19 @@ final class PostgresStore implements StateStore {
                 : session.execute(PAGE, job, prefix, PostgresChanges.end(prefix), after).stream()
                         .map(row -> new Entry(row.get(0), row.get(1)))
                         .toList();
+    }
+
+    @Override
+    public synchronized Size size() throws IOException {
+        connect();
+        if (!exists) {
+            return new Size(0, 0);
+        }
+        List<String> row = session.execute(
+                        "SELECT count(*), coalesce(sum(octet_length(key) + octet_length(value)), 0) FROM _bulkhead_state WHERE job = ? AND key <> ''",
+                        job)
+                .get(0);
+        return new Size(Long.parseLong(row.get(0)), Long.parseLong(row.get(1)));
     }
 
     @Override

@@ -47,7 +47,7 @@ public final class StateFolder implements AutoCloseable {
     private final SummaryJson summaries = new SummaryJson();
     private @Nullable String runner;
     private @Nullable Thread stopWatcher;
-    private @Nullable StateStore store;
+    private @Nullable CountedStore store;
 
     private StateFolder(Path folder, FolderLock lock) {
         this.folder = folder;
@@ -159,9 +159,9 @@ public final class StateFolder implements AutoCloseable {
     }
 
     /** The job's store, open for writing until the folder is closed. */
-    public synchronized StateStore store(StoreSpec spec) {
+    public synchronized CountedStore store(StoreSpec spec) {
         if (store == null) {
-            store = spec.writer();
+            store = new CountedStore(spec.writer());
         }
         return store;
     }

@@ -26,6 +26,9 @@ public interface StateStore extends AutoCloseable {
     /** The next few entries whose keys have the prefix and follow {@code after}; none only if there are no more. */
     List<Entry> page(String prefix, String after) throws IOException;
 
+    /** What the job takes of the store. It may have to count, so it is for now and then. */
+    Size size() throws IOException;
+
     /** Whether the process of a run, this one included, is alive and using the store. */
     boolean hasWriter() throws IOException;
 
@@ -42,6 +45,9 @@ public interface StateStore extends AutoCloseable {
             page = page(prefix, page.get(page.size() - 1).key());
         }
     }
+
+    /** The bytes are those of the file, or of the keys and values in a shared table. */
+    record Size(long entries, long bytes) {}
 
     /** A key has between 1 and 1,000 characters. */
     record Entry(String key, String value) {

@@ -110,8 +110,8 @@ class ControlCommandsTest {
         });
         stranger.start();
         try (StateFolder running = StateFolder.hold(state)) {
-            running.announce(Optional.of(
-                    new EndpointFile("http://127.0.0.1:" + stranger.getAddress().getPort(), "tulip")));
+            running.announce(Optional.of(new EndpointFile(
+                    "http://127.0.0.1:" + stranger.getAddress().getPort(), "tulip", Optional.empty())));
             assertThat(Invocation.of("pause", job, "orders").expect(1).err()).contains("another program has that port");
             assertThat(Invocation.of("status", job).expect(0).out()).contains("shop RUNNING");
             assertThat(heard).hasSize(2).noneMatch(headers -> headers.contains("tulip"));
@@ -135,7 +135,8 @@ class ControlCommandsTest {
     void statusDoesNotWaitForAJobThatHangs() throws IOException {
         try (ServerSocket mute = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 StateFolder running = StateFolder.hold(state)) {
-            running.announce(Optional.of(new EndpointFile("http://127.0.0.1:" + mute.getLocalPort(), "tulip")));
+            running.announce(Optional.of(
+                    new EndpointFile("http://127.0.0.1:" + mute.getLocalPort(), "tulip", Optional.empty())));
             Invocation status = Invocation.of("status", job).expect(0);
             assertThat(status.out()).contains("shop RUNNING: no tables yet");
             assertThat(status.err()).contains("does not answer");

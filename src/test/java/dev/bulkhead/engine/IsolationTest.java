@@ -290,6 +290,6 @@ class IsolationTest extends PostgresCase {
         assertThat(run.get().rowsWritten()).isEqualTo(14);
         assertThat(job.stateDir().resolve("metrics.prom"))
                 .content()
-                .contains("bulkhead_rows_committed_total 14\n", "bulkhead_checkpoints_total ");
+                .contains("bulkhead_rows_committed_total 14.0\n", "bulkhead_checkpoints_total ");
     }
 }

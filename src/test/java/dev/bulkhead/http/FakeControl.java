@@ -1,8 +1,13 @@
 package dev.bulkhead.http;
 
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.control.Watched;
 import dev.bulkhead.engine.letters.Replayed;
+import dev.bulkhead.engine.watch.Lookout;
+import dev.bulkhead.engine.watch.Queues;
+import dev.bulkhead.engine.watch.Recent;
 import dev.bulkhead.model.Arrears;
+import dev.bulkhead.model.DeadLetter;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
@@ -11,6 +16,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -23,7 +29,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A streaming job that does what its test says, and notes what it was told. */
-public final class FakeControl implements Control {
+public final class FakeControl implements Control, Watched, Lookout {
+    public final Recent recent = new Recent(Clock.systemUTC());
+    public volatile List<DeadLetter> letters = List.of();
     public final List<String> orders = new CopyOnWriteArrayList<>();
     public final CountDownLatch canceled = new CountDownLatch(1);
     public volatile List<TableStatus> tables = List.of();
@@ -106,5 +114,35 @@ public final class FakeControl implements Control {
     @Override
     public void cancel() {
         canceled.countDown();
+    }
+
+    @Override
+    public Control control() {
+        return this;
+    }
+
+    @Override
+    public String metrics() {
+        return "up 1\n";
+    }
+
+    @Override
+    public Lookout lookout() {
+        return this;
+    }
+
+    @Override
+    public Recent recent() {
+        return recent;
+    }
+
+    @Override
+    public Queues queues(Optional<TablePath> table) {
+        return Queues.EMPTY;
+    }
+
+    @Override
+    public List<DeadLetter> letters(TablePath table, int most) {
+        return letters;
     }
 }

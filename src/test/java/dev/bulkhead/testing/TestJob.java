@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.bulkhead.engine.JobCheck;
 import dev.bulkhead.engine.Prediction;
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.control.Watched;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.engine.verify.Verification;
@@ -150,6 +151,11 @@ public final class TestJob {
     /** Of the latest run, once it has begun. */
     public Optional<Control> control() {
         return Optional.ofNullable(runner).map(JobRunner::control);
+    }
+
+    /** The latest run, once it has begun. */
+    public Optional<Watched> watched() {
+        return Optional.ofNullable(runner);
     }
 
     /** Of the tables that match, or of all. */

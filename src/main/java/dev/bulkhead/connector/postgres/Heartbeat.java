@@ -78,6 +78,11 @@ final class Heartbeat {
         return current;
     }
 
+    long retainedBytes() {
+        Sighting last = sighting;
+        return Math.max(0, last.end().flushed() - last.kept());
+    }
+
     /** Whether the slot holds on to much of the log before this place. */
     boolean keepsMuchBefore(long lsn) {
         return lsn - sighting.kept() >= WORTH_FREEING_BYTES;

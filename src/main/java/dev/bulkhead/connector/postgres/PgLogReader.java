@@ -7,6 +7,7 @@ import dev.bulkhead.plugin.PositionLostException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 
@@ -145,6 +146,11 @@ final class PgLogReader implements LogReader {
     @Override
     public void confirm(Position durable) {
         heartbeat.confirm(((WalPosition) durable).lsn());
+    }
+
+    @Override
+    public OptionalLong retainedBytes() {
+        return OptionalLong.of(heartbeat.retainedBytes());
     }
 
     @Override

@@ -37,6 +37,11 @@ record LetterNotes(String subject, long number, int parts) {
         return key.number() == 0;
     }
 
+    /** Of the letter to which the note belongs. */
+    static long numberOf(Note.Key key) {
+        return key.number() / MOST_NOTES;
+    }
+
     static boolean isHead(Note.Key key) {
         return key.number() % MOST_NOTES == 0;
     }
@@ -46,8 +51,7 @@ record LetterNotes(String subject, long number, int parts) {
         Map<String, List<LetterNotes>> letters = new LinkedHashMap<>();
         for (Note.Key key : keys) {
             List<LetterNotes> ofTable = letters.computeIfAbsent(key.subject(), subject -> new ArrayList<>());
-            LetterNotes letter =
-                    new LetterNotes(key.subject(), key.number() / MOST_NOTES, (int) (key.number() % MOST_NOTES));
+            LetterNotes letter = new LetterNotes(key.subject(), numberOf(key), (int) (key.number() % MOST_NOTES));
             if (letter.parts() == 0 && !isMark(key)) {
                 ofTable.add(letter);
             } else if (!ofTable.isEmpty() && ofTable.get(ofTable.size() - 1).number() == letter.number()) {

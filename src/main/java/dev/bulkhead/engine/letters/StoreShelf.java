@@ -1,5 +1,7 @@
 package dev.bulkhead.engine.letters;
 
+import dev.bulkhead.json.LetterJson;
+import dev.bulkhead.model.DeadLetter;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Note;
 import dev.bulkhead.state.StateStore;
@@ -30,10 +32,7 @@ record StoreShelf(StateStore store, boolean original) implements Shelf {
     @Override
     public List<Note.Key> keys() throws IOException {
         List<Note.Key> keys = new ArrayList<>();
-        store.scan(PREFIX, entry -> {
-            String[] parts = entry.key().split("/", -1);
-            keys.add(new Note.Key(LetterNotes.KIND, parts[1], Long.parseLong(parts[2])));
-        });
+        store.scan(PREFIX, entry -> keys.add(key(entry)));
         return keys;
     }
 
@@ -65,6 +64,27 @@ record StoreShelf(StateStore store, boolean original) implements Shelf {
     @Override
     public boolean commitsWithRows() {
         return false;
+    }
+
+    List<DeadLetter> oldest(String subject, int most) throws IOException {
+        List<DeadLetter> letters = new ArrayList<>();
+        String prefix = PREFIX + subject + "/";
+        List<StateStore.Entry> page = store.page(prefix, "");
+        while (!page.isEmpty() && letters.size() < most) {
+            for (StateStore.Entry entry : page) {
+                Note.Key key = key(entry);
+                if (LetterNotes.isHead(key) && !LetterNotes.isMark(key) && letters.size() < most) {
+                    letters.add(LetterJson.readLetter(LetterNotes.numberOf(key), entry.value()));
+                }
+            }
+            page = store.page(prefix, page.get(page.size() - 1).key());
+        }
+        return letters;
+    }
+
+    private static Note.Key key(StateStore.Entry entry) {
+        String[] parts = entry.key().split("/", -1);
+        return new Note.Key(LetterNotes.KIND, parts[1], Long.parseLong(parts[2]));
     }
 
     boolean holdsOriginals() throws IOException {

@@ -2,6 +2,8 @@ package dev.bulkhead.engine.letters;
 
 import dev.bulkhead.model.DeadLetter;
 import dev.bulkhead.model.RowValues;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.Note;
 import dev.bulkhead.state.StateStore;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,6 +26,11 @@ public final class StoredLetter {
 
     public static List<StoredLetter> allIn(StateStore store) throws Exception {
         return allOn(new StoreShelf(store, false));
+    }
+
+    /** Reads no more of the store than it takes to find so many. */
+    public static List<DeadLetter> oldestIn(StateStore store, TablePath table, int most) throws IOException {
+        return new StoreShelf(store, false).oldest(Note.subject(table), most);
     }
 
     public static long countIn(StateStore store) throws IOException {

@@ -105,6 +105,11 @@ public final class Scheduler implements AutoCloseable {
         expectedRetries++;
     }
 
+    /** How much work is due and waits for a worker. */
+    public synchronized int waiting() {
+        return queues.values().stream().mapToInt(Deque::size).sum();
+    }
+
     /** Whether work that is not known to be slow waits for a worker. */
     public synchronized boolean othersWait() {
         return !queue(Lane.CHANGES).isEmpty()

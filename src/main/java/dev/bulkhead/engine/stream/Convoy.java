@@ -121,6 +121,16 @@ final class Convoy implements Task, Attempt.Owner {
     }
 
     @Override
+    public List<TablePath> paths() {
+        return riders.stream().map(rider -> rider.slice().path()).toList();
+    }
+
+    @Override
+    public boolean copies() {
+        return false;
+    }
+
+    @Override
     public Tries tries() {
         return tries;
     }

@@ -1,5 +1,6 @@
 package dev.bulkhead.engine.stream;
 
+import dev.bulkhead.engine.watch.Sample;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.LogHandler;
 import dev.bulkhead.plugin.Position;
@@ -25,7 +26,7 @@ final class Dealer implements LogHandler {
     private final BooleanSupplier halted;
     private final Clock clock;
     private final Map<TableStream, Packer> packers = new LinkedHashMap<>();
-    private String transaction = "";
+    private volatile String transaction = "";
     private long committedMillis;
     private long unpacked;
     private volatile Milestone last;
@@ -49,6 +50,14 @@ final class Dealer implements LogHandler {
     Duration lag() {
         Duration lag = Duration.ofMillis(clock.millis() - asOfMillis);
         return lag.compareTo(PULSE) < 0 ? Duration.ZERO : lag;
+    }
+
+    /** A reader that is behind counts as busy also while it waits for the source to send more. */
+    Sample.Log state() {
+        if (room.holdsReader()) {
+            return Sample.Log.HELD_BACK;
+        }
+        return transaction.isEmpty() && lag().isZero() ? Sample.Log.IDLE : Sample.Log.BUSY;
     }
 
     @Override

@@ -72,6 +72,8 @@ final class Delivery {
             }
             if (share.isEmpty()) {
                 rereading.resolve(piece, this::apply, (row, error) -> sifting.unreadable(writer(), row, error));
+            } else {
+                attempt.moved(piece.bytes());
             }
         }
         attempt.releaseReader();

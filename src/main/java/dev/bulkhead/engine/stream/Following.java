@@ -8,6 +8,8 @@ import dev.bulkhead.engine.plan.Capacity;
 import dev.bulkhead.engine.resume.Recopies;
 import dev.bulkhead.engine.schema.Shaper;
 import dev.bulkhead.engine.schema.Shapers;
+import dev.bulkhead.engine.watch.Queues;
+import dev.bulkhead.engine.watch.Sample;
 import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.StreamSpec;
@@ -22,6 +24,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -237,5 +240,25 @@ public final class Following {
 
     public List<TableStatus> statuses() {
         return roster.statuses(dealer.lag());
+    }
+
+    public Sample.Log readerState() {
+        return dealer.state();
+    }
+
+    public OptionalLong retainedLogBytes() {
+        return outset.reader().retainedBytes();
+    }
+
+    /** The changes that wait for one table, or for all. */
+    public Queues queues(Optional<TablePath> table) {
+        List<ChangeQueue> queues = table.map(path -> roster.find(path).stream())
+                .orElseGet(() -> roster.present().stream())
+                .map(TableStream::queue)
+                .toList();
+        return new Queues(
+                0,
+                queues.stream().mapToLong(ChangeQueue::memoryBytes).sum(),
+                queues.stream().mapToLong(ChangeQueue::backlogBytes).sum());
     }
 }

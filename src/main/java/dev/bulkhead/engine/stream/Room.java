@@ -32,6 +32,7 @@ final class Room {
     private final Supplier<List<TableStream>> tables;
     private final AtomicLong memory = new AtomicLong();
     private final Semaphore freed = new Semaphore(0);
+    private volatile boolean holdsReader;
 
     Room(long memoryLimit, long backlogLimit, Workplace place, Supplier<List<TableStream>> tables) {
         this.memoryLimit = memoryLimit;
@@ -56,6 +57,19 @@ final class Room {
         if (memory.get() <= memoryLimit) {
             return;
         }
+        holdsReader = true;
+        try {
+            ease();
+        } finally {
+            holdsReader = false;
+        }
+    }
+
+    boolean holdsReader() {
+        return holdsReader;
+    }
+
+    private void ease() throws InterruptedException {
         long began = System.nanoTime();
         freed.drainPermits();
         while (!isEased(memory.get()) && !place.isHalted()) {

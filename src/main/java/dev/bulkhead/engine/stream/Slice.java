@@ -217,6 +217,11 @@ final class Slice implements Work, Attempt.Owner {
     }
 
     @Override
+    public boolean copies() {
+        return false;
+    }
+
+    @Override
     public Tries tries() {
         return tries;
     }

@@ -1,6 +1,9 @@
 package dev.bulkhead.engine.work;
 
 import dev.bulkhead.engine.fault.Tries;
+import dev.bulkhead.engine.watch.Counters;
+import dev.bulkhead.engine.watch.Sample;
+import dev.bulkhead.engine.watch.Stage;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
@@ -10,6 +13,7 @@ import dev.bulkhead.plugin.JointWriter;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -27,6 +31,16 @@ public final class Attempt implements AutoCloseable {
     public interface Owner {
         TablePath path();
 
+        /** All tables that it is for. */
+        default List<TablePath> paths() {
+            return List.of(path());
+        }
+
+        /** Whether it reads rows from the source. Otherwise it decodes changes that the log has brought. */
+        default boolean copies() {
+            return true;
+        }
+
         Tries tries();
 
         boolean isSlow();
@@ -41,6 +55,7 @@ public final class Attempt implements AutoCloseable {
     private record Held(Runnable cancel, Runnable close) {}
 
     private final Owner owner;
+    private final Counters counters;
     private final Consumer<Attempt> onClose;
     private final Thread worker = Thread.currentThread();
     private final long startNanos = System.nanoTime();
@@ -53,7 +68,8 @@ public final class Attempt implements AutoCloseable {
     private volatile boolean overdue;
     private final AtomicLong bytes = new AtomicLong();
 
-    Attempt(Owner owner, Consumer<Attempt> onClose) {
+    Attempt(Owner owner, Counters counters, Consumer<Attempt> onClose) {
+        this.counters = counters;
         this.owner = owner;
         this.onClose = onClose;
     }
@@ -88,6 +104,12 @@ public final class Attempt implements AutoCloseable {
         watched = watch;
     }
 
+    Sample.Step describe() {
+        Phase now = phase;
+        Stage atSource = now == Phase.RUNTIME_READ && !owner.copies() ? Stage.TRANSFORM : Stage.READ;
+        return new Sample.Step(owner.paths(), now.atSource() ? atSource : Stage.WRITE, owner.copies());
+    }
+
     public boolean isWatched() {
         return watched;
     }
@@ -119,6 +141,7 @@ public final class Attempt implements AutoCloseable {
 
     public void moved(int count) {
         bytes.addAndGet(count);
+        counters.sent(count);
     }
 
     public Duration age() {

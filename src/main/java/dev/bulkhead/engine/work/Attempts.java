@@ -2,11 +2,14 @@ package dev.bulkhead.engine.work;
 
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.watch.Counters;
+import dev.bulkhead.engine.watch.Sample;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.plugin.UnknownCommitException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -14,18 +17,25 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Attempts {
     private final Set<Attempt> running = ConcurrentHashMap.newKeySet();
     private final Judge judge;
+    private final Counters counters;
     private final Duration checkpointTimeout;
 
-    Attempts(Judge judge, Duration checkpointTimeout) {
+    Attempts(Judge judge, Counters counters, Duration checkpointTimeout) {
+        this.counters = counters;
         this.judge = judge;
         this.checkpointTimeout = checkpointTimeout;
     }
 
     /** It is watched from now until it is closed. */
     public Attempt begin(Attempt.Owner owner) {
-        Attempt attempt = new Attempt(owner, running::remove);
+        Attempt attempt = new Attempt(owner, counters, running::remove);
         running.add(attempt);
         return attempt;
+    }
+
+    /** What they are doing just now. */
+    public List<Sample.Step> steps() {
+        return running.stream().map(Attempt::describe).toList();
     }
 
     Set<Attempt> running() {

@@ -5,6 +5,7 @@ import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.schedule.Scheduler;
+import dev.bulkhead.engine.watch.Counters;
 import dev.bulkhead.job.Job;
 import java.time.Duration;
 import java.util.function.Supplier;
@@ -18,6 +19,8 @@ public final class Workplace {
         Checkpoints checkpoints();
 
         JobListener listener();
+
+        Counters counters();
 
         boolean isHalted();
 
@@ -43,7 +46,7 @@ public final class Workplace {
         this.judge = judge;
         this.host = host;
         this.scheduler = new Scheduler(workers, job.streaming().isPresent(), this::fail);
-        this.attempts = new Attempts(judge, job.checkpointTimeout());
+        this.attempts = new Attempts(judge, host.counters(), job.checkpointTimeout());
         this.watchdog = new Watchdog(attempts, scheduler, job.checkpointTimeout(), this::fail);
     }
 

@@ -1,0 +1,47 @@
+package dev.bulkhead.engine.watch;
+
+import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import java.util.Optional;
+
+/** Counts and keeps what happens to tables, on its way to the user's log. */
+public record Witness(JobListener next, Counters counters, Optional<Outbox> outbox) implements JobListener {
+    @Override
+    public void tableFailed(TableFailure failure) {
+        counters.failed(failure.phase());
+        outbox.ifPresent(news -> news.failed(failure));
+        next.tableFailed(failure);
+    }
+
+    @Override
+    public void tableHealed(TablePath table) {
+        outbox.ifPresent(news -> news.healed(table));
+        next.tableHealed(table);
+    }
+
+    @Override
+    public void started(int tables, int workers) {
+        next.started(tables, workers);
+    }
+
+    @Override
+    public void tableDone(TablePath table, long rows) {
+        next.tableDone(table, rows);
+    }
+
+    @Override
+    public void schemaChanged(TablePath table, String description) {
+        next.schemaChanged(table, description);
+    }
+
+    @Override
+    public void warn(String message) {
+        next.warn(message);
+    }
+
+    @Override
+    public void warn(TablePath table, String message) {
+        next.warn(table, message);
+    }
+}

@@ -1,0 +1,181 @@
+package dev.bulkhead.http;
+
+import static dev.bulkhead.http.Served.until;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.openqa.selenium.Keys.ENTER;
+import static org.openqa.selenium.Keys.TAB;
+
+import dev.bulkhead.job.HttpSpec;
+import dev.bulkhead.model.TableState;
+import dev.bulkhead.testing.Browser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.ChromeDriver;
+import org.openqa.selenium.interactions.Actions;
+
+/** It leaves pictures of the pages in {@code target/console}. */
+class ConsoleTest {
+    private static final String MARKUP = "<img src=x onerror=alert(1)>/*#?";
+    private static final String QUOTED = '"' + MARKUP + '"';
+
+    private static ChromeDriver browser;
+
+    @BeforeAll
+    static void startBrowser() {
+        browser = Browser.start();
+    }
+
+    @AfterAll
+    static void quitBrowser() {
+        browser.quit();
+    }
+
+    @Test
+    void anOperatorSeesWhyTablesFailAndMendsThem() throws IOException {
+        try (Served served = new Served()) {
+            served.job.set("multi_table.heal_interval", "1h");
+            Caller caller = served.start("a", "b", QUOTED);
+            open(caller);
+            until(() -> assertThat(all("#tiles .STREAMING")).hasSize(3));
+            assertThat(browser.getCurrentUrl()).doesNotContain(caller.token());
+
+            served.spoil("a");
+            served.spoil(QUOTED);
+
+            until(() ->
+                    assertThat(text("#causes")).contains("2 tables failed in runtime_write", MARKUP, "picky", "Hint:"));
+            assertThat(all("#tiles .QUARANTINED")).hasSize(2);
+            assertNoMarkup();
+            until(() -> browser.findElement(By.cssSelector("#causes"))
+                    .findElement(By.partialLinkText("<img"))
+                    .click());
+            until(() -> assertThat(text("#table")).contains("public." + MARKUP, "picky"));
+            assertNoMarkup();
+            picture("table");
+            browser.navigate().back();
+
+            served.mend("a");
+            until(() -> one("#causes button").sendKeys(ENTER));
+            until(() -> assertThat(text("#outcome")).startsWith("Retrying"));
+            until(() -> assertThat(all("#tiles .QUARANTINED")).hasSize(1));
+        }
+    }
+
+    @Test
+    void aTablesPageShowsItsLettersAndHistoryAndSteersIt() throws IOException {
+        try (Served served = new Served()) {
+            served.job.set("dead_letters.enabled", "true");
+            open(served.start("a", "b"));
+            served.spoil("a");
+            served.source.execute("ALTER TABLE a ADD \"<i>\" int; INSERT INTO a VALUES (12)");
+            until(() -> assertThat(all("#rows tr")).hasSize(2));
+
+            new Actions(browser)
+                    .sendKeys("/", "public.a", TAB.toString().repeat(10), ENTER)
+                    .perform();
+
+            until(() -> assertThat(text("#letters")).contains("picky", "The oldest 1 of 1"));
+            until(() -> assertThat(text("#history")).contains("<i>"));
+            assertNoMarkup();
+            new Actions(browser).sendKeys(TAB, ENTER).perform();
+            until(() -> assertThat(text("#facts")).contains("paused"));
+            new Actions(browser).sendKeys(TAB, ENTER).perform();
+            until(() -> assertThat(text("#facts")).contains("streaming"));
+
+            served.sink.execute("DELETE FROM a; ALTER TABLE a DROP CONSTRAINT picky");
+            one("[data-order=resync]").click();
+            browser.switchTo().alert().accept();
+            until(() -> assertThat(served.sink.value("SELECT count(*) FROM a")).isEqualTo("12"));
+        }
+    }
+
+    @Test
+    void tenThousandTablesCanBeSearchedAndSorted() throws IOException {
+        FakeControl job = new FakeControl();
+        job.tables = IntStream.rangeClosed(1, 10_000)
+                .mapToObj(number -> FakeControl.table(
+                        "s",
+                        "t" + number,
+                        number % 997 == 0 ? TableState.QUARANTINED : TableState.STREAMING,
+                        number,
+                        0))
+                .toList();
+        try (Endpoint endpoint = Endpoint.open(new HttpSpec("127.0.0.1", 0), job)) {
+            open(Caller.of(endpoint));
+            until(() -> assertThat(text("#range")).isEqualTo("1–50 of 10,000"));
+            assertThat(browser.executeScript("return document.querySelectorAll('#tiles a').length"))
+                    .isEqualTo(10_000L);
+            assertThat(text("#rows a")).isEqualTo("s.t997");
+            picture("ten-thousand");
+
+            one("#columns th:nth-child(4) button").click();
+            assertThat(text("#rows a")).isEqualTo("s.t10000");
+            one("#next").click();
+            assertThat(text("#rows a")).isEqualTo("s.t9950");
+            one("#search").sendKeys("ROOM t19");
+            assertThat(text("#range")).isEqualTo("1–1 of 1");
+            assertThat(text("#rows a")).isEqualTo("s.t1994");
+        }
+    }
+
+    @Test
+    void itAsksForATokenAndSaysWhenTheJobRefusesOrIsGone() throws IOException {
+        FakeControl job = new FakeControl();
+        job.tables = List.of(FakeControl.streaming("s", "t"));
+        String reading = "only-looking-4410";
+        try (Endpoint endpoint = Endpoint.open(
+                new HttpSpec("127.0.0.1", 0, Optional.empty(), Optional.of(reading), Optional.empty()), job)) {
+            browser.get(endpoint.file().url() + "/#table=s.t");
+            until(() -> one("#token").sendKeys("wrong", ENTER));
+            until(() -> assertThat(text("#trouble")).contains("does not open"));
+            one("#token").sendKeys(reading, ENTER);
+            until(() -> one("[data-order=pause]").click());
+
+            until(() -> assertThat(text("#outcome")).contains("can only look"));
+            assertThat(job.orders).isEmpty();
+        }
+        until(() -> assertThat(text("#trouble")).contains("does not answer"));
+    }
+
+    private static void open(Caller caller) {
+        browser.get(caller.url() + "/#token=" + caller.token());
+    }
+
+    private static void assertNoMarkup() {
+        assertThat(all("main img, main i, .message *, td b")).isEmpty();
+    }
+
+    private static void picture(String name) throws IOException {
+        for (String scheme : List.of("dark", "light")) {
+            browser.executeCdpCommand(
+                    "Emulation.setEmulatedMedia",
+                    Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+            Files.write(
+                    Files.createDirectories(Path.of("target/console")).resolve(name + "-" + scheme + ".png"),
+                    browser.getScreenshotAs(OutputType.BYTES));
+        }
+    }
+
+    private static String text(String selector) {
+        return one(selector).getText();
+    }
+
+    private static WebElement one(String selector) {
+        return browser.findElement(By.cssSelector(selector));
+    }
+
+    private static List<WebElement> all(String selector) {
+        return browser.findElements(By.cssSelector(selector));
+    }
+}
