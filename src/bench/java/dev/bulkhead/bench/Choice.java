@@ -15,6 +15,7 @@ enum Choice {
     GROWTH,
     STARTUP,
     DISTANCE,
+    TRACING,
     CODECS;
 
     Workload workload() {
@@ -29,6 +30,7 @@ enum Choice {
             case GROWTH -> new Growth();
             case STARTUP -> new Startup();
             case DISTANCE -> new Distance();
+            case TRACING -> new Tracing();
             case CODECS -> new Codecs();
         };
     }

@@ -39,6 +39,7 @@ final class Commands {
                         new LettersListCommand(),
                         new LettersReplayCommand(),
                         new LettersDiscardCommand()),
+                CommandGroup.of("trace", "Reports on traced rows.", new TraceReportCommand()),
                 new DropCommand(),
                 new CompletionCommand(),
                 new HelpCommand());

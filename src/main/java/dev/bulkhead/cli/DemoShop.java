@@ -46,18 +46,34 @@ final class DemoShop implements AutoCloseable {
         return prefix + "_sink";
     }
 
+    /** With tables that cannot be copied. */
     void fill() throws SQLException {
-        try (Statement shop = source.createStatement();
-                Statement warehouse = sink.createStatement()) {
-            shop.execute("CREATE SCHEMA \"shop\"; CREATE USER reader PASSWORD ''");
-            shop.execute("CREATE TABLE sample AS SELECT x, 'item ' || x AS item, x * 1.25 AS price,"
-                    + " DATE '2026-01-01' + CAST(x AS int) AS sold FROM SYSTEM_RANGE(1, 20)");
-            for (int branch = 1; branch <= TABLES - BROKEN.size(); branch++) {
-                shop.execute(BRANCH.replace("#", Integer.toString(branch)));
-            }
-            shop.execute("DROP TABLE sample");
-            shop.execute(BROKEN_SOURCES);
-            warehouse.execute(UNFIT_TARGETS);
+        openBranches(TABLES - BROKEN.size());
+        atSource(BROKEN_SOURCES);
+        atSink(UNFIT_TARGETS);
+    }
+
+    void openBranches(int count) throws SQLException {
+        atSource("CREATE SCHEMA \"shop\"; CREATE USER reader PASSWORD ''");
+        atSource("CREATE TABLE sample AS SELECT x, 'item ' || x AS item, x * 1.25 AS price,"
+                + " DATE '2026-01-01' + CAST(x AS int) AS sold FROM SYSTEM_RANGE(1, 20)");
+        for (int branch = 1; branch <= count; branch++) {
+            atSource(BRANCH.replace("#", Integer.toString(branch)));
+        }
+        atSource("DROP TABLE sample");
+    }
+
+    void atSource(String sql) throws SQLException {
+        execute(source, sql);
+    }
+
+    void atSink(String sql) throws SQLException {
+        execute(sink, sql);
+    }
+
+    private static void execute(Connection database, String sql) throws SQLException {
+        try (Statement statement = database.createStatement()) {
+            statement.execute(sql);
         }
     }
 

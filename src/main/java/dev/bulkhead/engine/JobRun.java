@@ -12,6 +12,7 @@ import dev.bulkhead.engine.resume.Resumption;
 import dev.bulkhead.engine.resume.Tenure;
 import dev.bulkhead.engine.schedule.Lane;
 import dev.bulkhead.engine.stream.Outset;
+import dev.bulkhead.engine.trace.Tracer;
 import dev.bulkhead.engine.watch.Outbox;
 import dev.bulkhead.engine.watch.Witness;
 import dev.bulkhead.engine.work.Routes;
@@ -50,6 +51,7 @@ public final class JobRun {
     private final AtomicBoolean timedOut = new AtomicBoolean();
     private volatile Optional<Planning> planning = Optional.empty();
     private volatile Optional<Try> current = Optional.empty();
+    private volatile Optional<Tracer> tracer = Optional.empty();
     private boolean unreleased;
 
     public JobRun(
@@ -75,6 +77,7 @@ public final class JobRun {
         plan();
         RunKind ofBatch = request.mode() == Request.Mode.RETRY ? RunKind.RETRY : RunKind.NEW;
         reports.begin(job.streaming().isPresent() ? RunKind.STREAM : ofBatch, request.standing());
+        tracer = job.trace().map(spec -> new Tracer(job, spec, listener));
     }
 
     private void plan() {
@@ -103,7 +106,8 @@ public final class JobRun {
         Optional<Try.Ready> ready = due.await(ending::isHalted);
         if (ready.isPresent()) {
             Try next = ready.get()
-                    .start(new Oversight(job, ending, reports, listener, lookout.counters(), routes, checkpoints));
+                    .start(new Oversight(
+                            job, ending, reports, listener, lookout.counters(), tracer, routes, checkpoints));
             current = Optional.of(next);
             unreleased = true;
             next.open();
@@ -184,6 +188,7 @@ public final class JobRun {
     /** Writes the final summary and status. */
     public JobReport summarize() {
         ending.close();
+        tracer.ifPresent(Tracer::close);
         reports.end(statuses());
         return report();
     }

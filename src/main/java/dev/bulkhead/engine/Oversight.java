@@ -3,6 +3,7 @@ package dev.bulkhead.engine;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.trace.Tracer;
 import dev.bulkhead.engine.watch.Counters;
 import dev.bulkhead.engine.work.Routes;
 import dev.bulkhead.engine.work.Workplace;
@@ -11,6 +12,7 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.model.TableStatus;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** What a job's tries report to, and where its failure policy is kept. */
 record Oversight(
@@ -19,6 +21,7 @@ record Oversight(
         Reports reports,
         @Override JobListener listener,
         @Override Counters counters,
+        @Override Optional<Tracer> tracer,
         @Override Routes routes,
         @Override Checkpoints checkpoints)
         implements Workplace.Host {

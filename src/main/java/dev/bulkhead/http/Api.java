@@ -32,6 +32,7 @@ final class Api {
     private static final Duration LONGEST_WAIT = Duration.ofDays(30);
 
     private final Control control;
+    private final Route jolokia;
     private final Map<String, Route> fixed = new HashMap<>();
 
     /** By what follows the table's name. */
@@ -39,6 +40,7 @@ final class Api {
 
     Api(Watched job) {
         control = job.control();
+        jolokia = new Route(List.of("GET", "POST"), Keys.Right.LOOK, new JolokiaApi(job));
         fixed.put(LIVE, Route.open(call -> health(true)));
         fixed.put("/health/ready", Route.open(call -> health(control.isReady())));
         fixed.put("/openapi.json", Route.open(call -> Reply.resource("openapi.json", Reply.JSON)));
@@ -76,7 +78,10 @@ final class Api {
 
     /** The path is decoded. */
     Optional<Route> route(String path) {
-        return Optional.ofNullable(fixed.get(path)).or(() -> tableRoute(path)).or(() -> ConsoleFiles.route(path));
+        return Optional.ofNullable(fixed.get(path))
+                .or(() -> tableRoute(path))
+                .or(() -> Optional.of(jolokia).filter(any -> JolokiaApi.serves(path)))
+                .or(() -> ConsoleFiles.route(path));
     }
 
     /** A table's name may hold slashes, so it is all that stands before the last one. */

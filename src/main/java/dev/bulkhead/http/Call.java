@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** A request that has been let in. Its body is empty unless it is a POST. */
-record Call(URI uri, String body) {
+record Call(URI uri, String body, Keys.Right right) {
 
     /** The body as an object, which has no fields if there is none. */
     Json.Tree json() throws Rejection {
@@ -28,7 +28,7 @@ record Call(URI uri, String body) {
         throw new Rejection(HTTP_BAD_REQUEST, "The body must be a JSON object, or empty.");
     }
 
-    private Map<String, String> query() {
+    Map<String, String> query() {
         Map<String, String> parameters = new HashMap<>();
         for (String pair : Objects.requireNonNullElse(uri.getRawQuery(), "").split("&", -1)) {
             String[] parts = pair.split("=", 2);

@@ -14,6 +14,8 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import dev.bulkhead.engine.control.Control;
 import java.io.IOException;
+import java.util.Base64;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Checks each request's token, method and size, and hands it to its route. */
@@ -24,6 +26,7 @@ record Gatekeeper(Keys keys, Api api, Clerks clerks) implements HttpHandler {
     static final String PROOF = "Bulkhead-Proof";
 
     private static final int MAX_MEGABYTES = 1;
+    private static final String BASIC = "Basic ";
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
@@ -38,12 +41,29 @@ record Gatekeeper(Keys keys, Api api, Clerks clerks) implements HttpHandler {
 
     private Reply reply(HttpExchange exchange) throws IOException {
         try {
-            Keys.Right right = keys.of(exchange.getRequestHeaders().getFirst("Authorization"));
+            Keys.Right right = keys.of(authorization(exchange));
             Route route = admit(exchange, right);
-            Call call = new Call(exchange.getRequestURI(), route.takes("POST") ? body(exchange) : "");
+            Call call = new Call(
+                    exchange.getRequestURI(), exchange.getRequestMethod().equals("POST") ? body(exchange) : "", right);
             return clerks.untimed(() -> answer(route, call));
         } catch (Rejection rejection) {
             return Reply.error(rejection.status(), rejection.getMessage());
+        }
+    }
+
+    /** Hawtio knows only passwords. The job never asks for one, so no browser keeps it for another site's page to use. */
+    private static String authorization(HttpExchange exchange) {
+        String header = Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), "");
+        if (!header.startsWith(BASIC)
+                || !JolokiaApi.serves(String.valueOf(exchange.getRequestURI().getPath()))) {
+            return header;
+        }
+        try {
+            String login = new String(
+                    Base64.getDecoder().decode(header.substring(BASIC.length()).strip()), UTF_8);
+            return new Token(login.substring(login.indexOf(':') + 1)).header();
+        } catch (IllegalArgumentException malformed) {
+            return "";
         }
     }
 
@@ -58,8 +78,8 @@ record Gatekeeper(Keys keys, Api api, Clerks clerks) implements HttpHandler {
         }
         Route route = found.orElseThrow(() -> new Rejection(HTTP_NOT_FOUND, "There is no such path."));
         if (!route.takes(exchange.getRequestMethod())) {
-            exchange.getResponseHeaders().set("Allow", route.method());
-            throw new Rejection(HTTP_BAD_METHOD, "This path takes " + route.method() + ".");
+            exchange.getResponseHeaders().set("Allow", String.join(", ", route.methods()));
+            throw new Rejection(HTTP_BAD_METHOD, "This path takes " + String.join(" or ", route.methods()) + ".");
         }
         if (right.compareTo(route.needed()) < 0) {
             throw new Rejection(

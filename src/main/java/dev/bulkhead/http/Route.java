@@ -1,9 +1,10 @@
 package dev.bulkhead.http;
 
 import dev.bulkhead.engine.control.Control;
+import java.util.List;
 
-/** What is done for one path, the method that it takes, and who may ask. */
-record Route(String method, Keys.Right needed, Action action) {
+/** What is done for one path, the methods that it takes, and who may ask. */
+record Route(List<String> methods, Keys.Right needed, Action action) {
 
     interface Action {
         Reply answer(Call call) throws Rejection, Control.Unable, InterruptedException;
@@ -11,22 +12,22 @@ record Route(String method, Keys.Right needed, Action action) {
 
     /** For anyone. */
     static Route open(Action action) {
-        return new Route("GET", Keys.Right.NONE, action);
+        return new Route(List.of("GET"), Keys.Right.NONE, action);
     }
 
     static Route get(Action action) {
-        return new Route("GET", Keys.Right.LOOK, action);
+        return new Route(List.of("GET"), Keys.Right.LOOK, action);
     }
 
     /** A body that is not understood is refused, even if the action has no use for it. */
     static Route post(Action action) {
-        return new Route("POST", Keys.Right.STEER, call -> {
+        return new Route(List.of("POST"), Keys.Right.STEER, call -> {
             call.json();
             return action.answer(call);
         });
     }
 
     boolean takes(String asked) {
-        return method.equals(asked.equals("HEAD") ? "GET" : asked);
+        return methods.contains(asked.equals("HEAD") ? "GET" : asked);
     }
 }

@@ -34,6 +34,7 @@ public record Job(
         Optional<HttpSpec> http,
         boolean perTableMetrics,
         Optional<NotifySpec> notifications,
+        Optional<TraceSpec> trace,
         Connectors plugins,
         List<String> idleKeys,
         Secrets secrets) {}

@@ -106,6 +106,7 @@ public final class JobOptions {
             .and(HttpSpec.RULES)
             .and(OptionRules.of(PER_TABLE_METRICS))
             .and(NotifySpec.RULES)
+            .and(TraceSpec.RULES)
             .and(DeadLetterOptions.RULES)
             .and(summary());
 

@@ -99,6 +99,7 @@ final class JobReader {
                 HttpSpec.of(options),
                 options.get(JobOptions.PER_TABLE_METRICS),
                 NotifySpec.of(options),
+                TraceSpec.of(options),
                 connectors,
                 StreamOptions.idleKeys(options),
                 secrets.secrets());

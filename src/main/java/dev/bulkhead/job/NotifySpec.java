@@ -8,7 +8,6 @@ import dev.bulkhead.option.Options;
 import dev.bulkhead.option.Rule;
 import dev.bulkhead.option.ScalarType;
 import java.net.URI;
-import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -52,13 +51,15 @@ public record NotifySpec(
                     .toArray(Rule[]::new));
 
     static void check(Options options, Connectors connectors, Consumer<Mistake> mistakes) {
-        if (options.find(TO).filter(to -> isWebhook(to) && !isUrl(to)).isPresent()) {
+        if (options.find(TO)
+                .filter(to -> WebAddress.isMeant(to) && !WebAddress.isValid(to))
+                .isPresent()) {
             mistakes.accept(new Mistake(
                     options.origin(TO),
                     "notify.to is not a valid URL; check its host, and percent-encode special characters"));
         }
         options.find(TO)
-                .filter(to -> !isWebhook(to))
+                .filter(to -> !WebAddress.isMeant(to))
                 .map(uri -> uri.substring(0, uri.indexOf(':')))
                 .filter(scheme ->
                         connectors.loader().getResource("META-INF/services/org/apache/camel/component/" + scheme)
@@ -80,19 +81,7 @@ public record NotifySpec(
     }
 
     public Optional<URI> webhook() {
-        return Optional.of(to).filter(NotifySpec::isWebhook).map(URI::create);
-    }
-
-    private static boolean isWebhook(String to) {
-        return to.startsWith("http:") || to.startsWith("https:");
-    }
-
-    private static boolean isUrl(String to) {
-        try {
-            return new URI(to).getHost() != null;
-        } catch (URISyntaxException malformed) {
-            return false;
-        }
+        return Optional.of(to).filter(WebAddress::isMeant).map(URI::create);
     }
 
     @Override

@@ -3,13 +3,14 @@ package dev.bulkhead.routing;
 import dev.bulkhead.engine.JobRun;
 import dev.bulkhead.engine.StreamTry;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
+import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.letters.StoredLetter;
-import dev.bulkhead.engine.work.Routes;
 import dev.bulkhead.job.Job;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import javax.management.JMException;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.component.micrometer.MicrometerConstants;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class JobBeans {
 
     private final Supplier<ManyRoutesContext> context;
+    private final TableRoutes routes;
+    private final Control control;
+    private @Nullable RouteBeans managed;
     private @Nullable ProducerTemplate template;
 
     private final Optional<NoticeSteps> notices;
@@ -32,7 +36,8 @@ final class JobBeans {
         Beans beans = new Beans(registry);
 
         registry.accept(MicrometerConstants.METRICS_REGISTRY_NAME, meters);
-        Routes routes = new TableRoutes(context, run::fail);
+        routes = new TableRoutes(context, run::fail);
+        control = run.control();
         Checkpoints checkpoints = new Checkpoints(signal -> send("direct:checkpoint", signal));
         TableSteps.bind(beans, run::redeliver);
         CheckpointSteps.bind(beans, checkpoints, run::commit);
@@ -67,6 +72,13 @@ final class JobBeans {
         beans.step("exportMetrics", exchange -> new Metrics(job, run, meters).leaveCounters());
         beans.step("sample", exchange -> run.lookout().sample());
         notices = job.notifications().map(spec -> new NoticeSteps(beans, run, spec));
+    }
+
+    synchronized RouteBeans managed() throws JMException {
+        if (managed == null) {
+            managed = new RouteBeans(control, routes, context.get());
+        }
+        return managed;
     }
 
     void tellEnding() throws InterruptedException {

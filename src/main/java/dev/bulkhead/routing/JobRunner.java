@@ -16,6 +16,9 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import javax.management.JMException;
+import javax.management.MBeanServer;
 
 /** Runs a job on Camel Main, with the routes under {@code routes/}. */
 public final class JobRunner implements Watched {
@@ -23,11 +26,14 @@ public final class JobRunner implements Watched {
     static final List<String> ROUTE_FILES =
             List.of("classpath:routes/table.yaml", "classpath:routes/checkpoint.yaml", "classpath:routes/job.yaml");
 
+    static final String CONTEXT = "bulkhead";
+
     private static final String WATCH_FILE = "classpath:routes/watch.yaml";
     private static final String STREAM_FILE = "classpath:routes/stream.yaml";
 
     private final Job job;
     private final JobRun run;
+    private volatile Optional<JobBeans> started = Optional.empty();
     private final MeterRegistry meters = new SimpleMeterRegistry();
 
     public JobRunner(Job job, Request request, StateFolder state, JobListener listener, FailPoints failPoints) {
@@ -40,7 +46,7 @@ public final class JobRunner implements Watched {
         EmbeddedMain main = new EmbeddedMain();
         try {
             run.begin();
-            main.configure().withName("bulkhead").withRoutesIncludePattern(routeFiles());
+            main.configure().withName(CONTEXT).withRoutesIncludePattern(routeFiles());
             main.context().setApplicationContextClassLoader(job.plugins().loader());
             main.addOverrideProperty(
                     "checkpoint.interval",
@@ -56,6 +62,7 @@ public final class JobRunner implements Watched {
                             "notify.interval", Long.toString(spec.interval().toMillis())));
             JobBeans beans = new JobBeans(job, run, meters, main::context, main::bind);
             main.start();
+            started = Optional.of(beans);
             beans.send("direct:job", job.name());
             beans.tellEnding();
         } catch (Exception | Error unforeseen) {
@@ -103,5 +110,12 @@ public final class JobRunner implements Watched {
     @Override
     public Control control() {
         return run.control();
+    }
+
+    @Override
+    public MBeanServer beans() throws JMException, Control.Unable {
+        return started.orElseThrow(() -> new Control.Unable("The job is still starting. Try again."))
+                .managed()
+                .server();
     }
 }

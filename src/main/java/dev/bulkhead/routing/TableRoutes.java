@@ -19,6 +19,7 @@ final class TableRoutes implements Routes {
     private final Supplier<ManyRoutesContext> context;
     private final Consumer<Throwable> onError;
     private final Map<TablePath, AsyncProducer> producers = new ConcurrentHashMap<>();
+    private final Map<TablePath, Traffic> traffic = new ConcurrentHashMap<>();
     private final Breakers breakers = new Breakers();
     private volatile @Nullable AsyncProducer convoys;
     private int made;
@@ -39,15 +40,19 @@ final class TableRoutes implements Routes {
 
     @Override
     public void send(Work work, Runnable whenThrough) {
-        send(() -> producerFor(work.path()), work, whenThrough);
+        send(() -> producerFor(work.path()), work, traffic(work.path()).enter(), whenThrough);
+    }
+
+    Traffic traffic(TablePath table) {
+        return traffic.computeIfAbsent(table, first -> new Traffic());
     }
 
     @Override
     public void convey(Task convoy, Runnable whenThrough) {
-        send(this::convoyProducer, convoy, whenThrough);
+        send(this::convoyProducer, convoy, exchange -> {}, whenThrough);
     }
 
-    private void send(Callable<AsyncProducer> entrance, Task task, Runnable whenThrough) {
+    private void send(Callable<AsyncProducer> entrance, Task task, Consumer<Exchange> counter, Runnable whenThrough) {
         AsyncProducer producer;
         try {
             producer = entrance.call();
@@ -59,6 +64,7 @@ final class TableRoutes implements Routes {
         Exchange exchange = producer.getEndpoint().createExchange();
         exchange.getMessage().setBody(task);
         producer.process(exchange, synchronous -> {
+            counter.accept(exchange);
             if (exchange.getException() != null) {
                 onError.accept(exchange.getException());
             }

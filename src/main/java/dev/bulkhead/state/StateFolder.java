@@ -31,6 +31,9 @@ public final class StateFolder implements AutoCloseable {
     /** The folder of a streaming job's parked changes. */
     public static final String BACKLOG = "backlog";
 
+    /** The folder of traced rows. */
+    public static final String TRACES = "traces";
+
     /** The folder of files that no later process needs. */
     public static final String SCRATCH = "scratch";
 
@@ -178,6 +181,7 @@ public final class StateFolder implements AutoCloseable {
                     || StopRequests.isRequest(name));
             deleteTree(folder.resolve(BACKLOG));
             deleteTree(folder.resolve(SCRATCH));
+            deleteTree(folder.resolve(TRACES));
             Files.deleteIfExists(folder.resolve(FolderLock.FILE));
         } catch (IOException e) {
             throw FileErrors.unusable(folder, e);

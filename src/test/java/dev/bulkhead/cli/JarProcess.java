@@ -47,6 +47,11 @@ final class JarProcess implements AutoCloseable {
         return text;
     }
 
+    /** So far. */
+    String output() throws IOException {
+        return Files.readString(output);
+    }
+
     /** Sends a signal, such as {@code STOP}. */
     void signal(String name) throws IOException, InterruptedException {
         assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())

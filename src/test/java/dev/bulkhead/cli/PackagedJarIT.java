@@ -16,6 +16,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.hsqldb.jdbc.JDBCDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +36,36 @@ class PackagedJarIT {
                 .contains("995 of 1,000 tables copied, 5 failed", "2 tables failed in")
                 .contains(DemoShop.BROKEN);
         assertThat(folder.toFile().list()).singleElement().asString().endsWith(".log");
+    }
+
+    @Test
+    void theFollowingDemoBreaksAndHealsTablesUntilItIsStopped() throws Exception {
+        try (JarProcess demo = new JarProcess(folder, List.of("-Djava.io.tmpdir=" + folder), "demo", "--follow")) {
+            Awaitility.await()
+                    .atMost(Duration.ofSeconds(120))
+                    .untilAsserted(() -> assertThat(demo.output()).contains("healed: "));
+            demo.terminate();
+
+            assertThat(demo.expect(0))
+                    .contains("Console: http://127.0.0.1:", "failed: shop.sales_")
+                    .doesNotContain("#token", "fresh copy");
+        }
+        assertThat(folder.toFile().list()).singleElement().asString().endsWith(".log");
+    }
+
+    @Test
+    void aTracedCopyGetsItsReport() throws Exception {
+        Files.writeString(folder.resolve("job.yaml"), """
+   source.url: 'jdbc:h2:mem:shop;INIT=CREATE TABLE IF NOT EXISTS t AS VALUES 1, 2'
+   sink.url: jdbc:h2:mem:copy
+   """);
+        assertThat(new JarProcess(folder, "trace", "report", "job.yaml").expect(1))
+                .contains("trace.sample_rate");
+        new JarProcess(folder, "run", "job.yaml", "--set", "trace.sample_rate=1").expect(0);
+
+        assertThat(new JarProcess(folder, "trace", "report", "job.yaml", "--output", "page.html").expect(0))
+                .contains("2 traced rows");
+        assertThat(folder.resolve("page.html")).content().contains("PUBLIC.T", "P99");
     }
 
     @Test

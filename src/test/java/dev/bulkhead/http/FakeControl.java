@@ -26,6 +26,8 @@ import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Predicate;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** A streaming job that does what its test says, and notes what it was told. */
@@ -144,5 +146,10 @@ public final class FakeControl implements Control, Watched, Lookout {
     @Override
     public List<DeadLetter> letters(TablePath table, int most) {
         return letters;
+    }
+
+    @Override
+    public MBeanServer beans() {
+        return MBeanServerFactory.newMBeanServer();
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -188,6 +189,16 @@ final class ChangeQueue {
             }
             passedMillis = next.committedMillis();
             return Optional.of(next);
+        }
+
+        /** When the parcel that was just peeked at came, unless that is from the backlog. */
+        OptionalLong arrivalNanos() {
+            synchronized (ChangeQueue.this) {
+                return frame.isEmpty() && serial >= firstSerial && serial - firstSerial < memory.size()
+                        ? OptionalLong.of(
+                                memory.get((int) (serial - firstSerial)).arrivalNanos())
+                        : OptionalLong.empty();
+            }
         }
 
         void pass() {

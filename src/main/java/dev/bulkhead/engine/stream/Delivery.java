@@ -2,6 +2,7 @@ package dev.bulkhead.engine.stream;
 
 import dev.bulkhead.engine.backlog.Parcel;
 import dev.bulkhead.engine.letters.Sifting;
+import dev.bulkhead.engine.trace.Trail;
 import dev.bulkhead.engine.work.Attempt;
 import dev.bulkhead.engine.work.Outcome;
 import dev.bulkhead.model.Changes;
@@ -67,6 +68,7 @@ final class Delivery {
             attempt.enter(Phase.RUNTIME_READ);
             more = fill(decoder, mostChanges);
             Changes piece = decoder.drain();
+            slice.trail().ifPresent(Trail::decoded);
             if (!more && writer == null && slice.mayRide() && Rider.fits(piece) && !rereading.concerns(piece)) {
                 share = fitting.target().share(piece);
             }
@@ -75,6 +77,7 @@ final class Delivery {
             } else {
                 attempt.moved(piece.bytes());
             }
+            slice.trail().ifPresent(Trail::written);
         }
         attempt.releaseReader();
         if (declined != null && changes == 0) {
@@ -120,6 +123,9 @@ final class Delivery {
                     upTo = at;
                 }
                 packed.position(end);
+            }
+            if (slice.trail().isPresent()) {
+                slice.trail().get().take(upTo - had, parcel.committedMillis(), cursor::arrivalNanos);
             }
             frontier.pass(parcel, upTo);
             changes += upTo - had;

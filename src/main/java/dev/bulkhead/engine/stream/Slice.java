@@ -6,6 +6,7 @@ import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.fault.Tries;
 import dev.bulkhead.engine.schedule.Lane;
+import dev.bulkhead.engine.trace.Trail;
 import dev.bulkhead.engine.work.Attempt;
 import dev.bulkhead.engine.work.Interruption;
 import dev.bulkhead.engine.work.Outcome;
@@ -17,6 +18,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.RowMissingException;
+import java.time.Duration;
 import java.util.Optional;
 
 /** The unit of work that brings a table's oldest changes to its target. In a quarantined table it is the probe. */
@@ -30,6 +32,8 @@ final class Slice implements Work, Attempt.Owner {
     private volatile Optional<Attempt> running = Optional.empty();
     private volatile Optional<Rider> rider = Optional.empty();
     private volatile boolean alone;
+    private volatile Duration held = Duration.ZERO;
+    private volatile Optional<Trail> trail = Optional.empty();
 
     Slice(Setup setup, TableStream table, ChangeQueue queue, Bookmark bookmark, boolean probes) {
         this.setup = setup;
@@ -47,7 +51,10 @@ final class Slice implements Work, Attempt.Owner {
         } else if (queue.backlogBytes() > 0 || queue.memoryBytes() >= Delivery.PIECE_BYTES) {
             place.scheduler().submit(Lane.CHANGES, this::send);
         } else {
-            place.scheduler().submitAt(setup.dueNanos(queue.arrivalNanos()), this::send);
+            long arrival = queue.arrivalNanos();
+            long due = setup.dueNanos(arrival);
+            held = Duration.ofNanos(Math.max(0, due - arrival));
+            place.scheduler().submitAt(due, this::send);
         }
     }
 
@@ -108,6 +115,11 @@ final class Slice implements Work, Attempt.Owner {
         return queue;
     }
 
+    /** Of the latest try at it. */
+    Optional<Trail> trail() {
+        return trail;
+    }
+
     Bookmark bookmark() {
         return bookmark;
     }
@@ -136,6 +148,10 @@ final class Slice implements Work, Attempt.Owner {
             if (!enter(attempt)) {
                 return new Outcome.Abandoned();
             }
+            // A probe's changes have waited for their table to heal, and not behind other work.
+            trail = setup.place()
+                    .tracer()
+                    .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
             Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
             keyed = !fitting.identity().isEmpty();
             return bring(fitting, need, attempt);
@@ -197,6 +213,7 @@ final class Slice implements Work, Attempt.Owner {
     @Override
     public void advance(Outcome outcome) {
         if (outcome instanceof Delivery.Delivered delivered) {
+            trail.ifPresent(Trail::committed);
             table.pace().delivered(delivered.rows(), delivered.took());
             table.delivered(this, delivered);
         } else if (outcome instanceof Rider ready) {

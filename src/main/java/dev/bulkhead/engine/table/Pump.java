@@ -3,6 +3,7 @@ package dev.bulkhead.engine.table;
 import dev.bulkhead.engine.checkpoint.Checkpoints;
 import dev.bulkhead.engine.letters.Sieve;
 import dev.bulkhead.engine.letters.Sorting;
+import dev.bulkhead.engine.trace.Tracer;
 import dev.bulkhead.engine.work.Attempt;
 import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.model.Batch;
@@ -10,6 +11,7 @@ import dev.bulkhead.model.Phase;
 import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.TableWriter;
+import java.util.Optional;
 
 /** Moves one chunk's rows from a reader to a writer. */
 final class Pump implements Sieve.Pace {
@@ -22,6 +24,7 @@ final class Pump implements Sieve.Pace {
     private final Batch batch;
     private final long batchNanos;
     private final Sorting sorting;
+    private final Optional<Tracer> tracer;
     private long rows;
 
     Pump(Unit unit, Attempt attempt, Workplace place, Batch batch) {
@@ -29,6 +32,7 @@ final class Pump implements Sieve.Pace {
         this.table = unit.table();
         this.checkpoints = place.checkpoints();
         this.batch = batch;
+        this.tracer = place.tracer();
         this.batchNanos = place.job().checkpointTimeout().dividedBy(4).toNanos();
         this.sorting = new Sorting(table.letters(), place.judge(), this, unit.step() == Unit.Step.START);
     }
@@ -70,7 +74,9 @@ final class Pump implements Sieve.Pace {
             more = sorting.fill(reader, batch);
             if (batch.rows() > 0) {
                 attempt.enter(Phase.RUNTIME_WRITE);
+                long read = System.nanoTime();
                 int stored = sorting.write(writer, batch);
+                tracer.ifPresent(some -> some.copied(table.path(), stored, began, read));
                 rows += stored;
                 table.sent(stored);
             }

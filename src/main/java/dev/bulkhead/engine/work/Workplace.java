@@ -5,9 +5,11 @@ import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.schedule.Scheduler;
+import dev.bulkhead.engine.trace.Tracer;
 import dev.bulkhead.engine.watch.Counters;
 import dev.bulkhead.job.Job;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What the tables of one try share: its workers, their routes and checkpoints, and the news of its end. */
@@ -21,6 +23,9 @@ public final class Workplace {
         JobListener listener();
 
         Counters counters();
+
+        /** Empty for a job that traces no row. */
+        Optional<Tracer> tracer();
 
         boolean isHalted();
 
@@ -64,6 +69,10 @@ public final class Workplace {
 
     public Attempts attempts() {
         return attempts;
+    }
+
+    public Optional<Tracer> tracer() {
+        return host.tracer();
     }
 
     public Routes routes() {

@@ -1,0 +1,34 @@
+package dev.bulkhead.bench;
+
+import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.TestServer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What it costs to trace one row in a hundred. The difference is small beside the noise, so it takes several rounds. */
+final class Tracing implements Workload {
+    private static final int LEAST_ROUNDS = 5;
+
+    @Override
+    public Report run(Effort effort) throws Exception {
+        Effort repeated = new Effort(Math.max(LEAST_ROUNDS, effort.rounds()), effort.scale());
+        try (TestServer server = PostgresServer.startDurable()) {
+            Original original = Original.on(server, new Tables(effort.scaled(100, 1), 30_000));
+            List<Timing> best = repeated.fastest(() -> List.of(copy(original, "0"), copy(original, "0.01")));
+            return new Report(
+                    original.tables() + ", best of " + repeated.rounds(),
+                    best,
+                    new Figure.Cost("time added", Math.max(0, 100 * (best.get(1).over(best.get(0)) - 1)), 1, "%"));
+        }
+    }
+
+    private static Timing copy(Original original, String rate) throws Exception {
+        String setting = "trace.sample_rate=" + rate;
+        return original.copy(PostgresServer::startDurable, sink -> {
+            List<String> command = new ArrayList<>(
+                    Job.batch(original.address(), Address.of(sink)).command());
+            command.addAll(List.of("--set", setting));
+            return Client.run(setting, original.contents().rows(), command, 0);
+        });
+    }
+}
