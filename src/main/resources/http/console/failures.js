@@ -2,7 +2,7 @@
 import { byId, element, link, show } from './dom.js';
 import { count, moment, number } from './words.js';
 
-const NAMED = 8;
+const NAMED = 6;
 const SHOWN = 20;
 
 let causes = [];

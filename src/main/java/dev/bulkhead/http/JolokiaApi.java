@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.control.Watched;
+import dev.bulkhead.json.Json;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.EnumMap;
@@ -45,6 +46,10 @@ final class JolokiaApi implements Route.Action {
         call.query().forEach((name, value) -> parameters.put(name, new String[] {value}));
         String path = call.uri().getPath();
         try {
+            if (!call.body().isEmpty()) {
+                // Jolokia's own parser fails in any manner on a document that breaks off.
+                Json.read(call.body());
+            }
             HttpRequestHandler handler = handler(call.right(), job.beans());
             JSONStructure answer = call.body().isEmpty()
                     ? handler.handleGetRequest(path, path.substring(PATH.length()), parameters)

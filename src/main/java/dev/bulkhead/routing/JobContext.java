@@ -35,9 +35,10 @@ record JobContext(ManyRoutesContext context, Supplier<List<TableRoute>> routes) 
     public String dumpRoutesAsXml() throws Exception {
         RouteDefinition template = context.getRouteTemplateDefinition("table").asRouteDefinition();
         template.setId(ID);
+        // Hawtio cannot draw a route that starts with its error handler.
         String xml = PluginHelper.getModelToXMLDumper(context)
                 .dumpModelAsXml(context, template)
-                .replaceFirst("<\\?xml.*?>", "");
+                .replaceAll("(?s)<\\?xml.*?>|<errorHandler>.*</errorHandler>", "");
         return routes.get().stream()
                 .map(route -> xml.replace(ID, attribute(route.getRouteId())))
                 .collect(Collectors.joining("", "<routes>", "</routes>"));

@@ -61,6 +61,7 @@ final class Pump implements Sieve.Pace {
     void run(TableReader reader, Chunk chunk, TableWriter writer) throws Exception {
         attempt.enter(Phase.RUNTIME_READ);
         checkpoints.touch(table);
+        long asked = System.nanoTime();
         reader.start(
                 chunk,
                 sorting.begin(reader, writer, table.target().orElseThrow().footprint()));
@@ -76,7 +77,10 @@ final class Pump implements Sieve.Pace {
                 attempt.enter(Phase.RUNTIME_WRITE);
                 long read = System.nanoTime();
                 int stored = sorting.write(writer, batch);
-                tracer.ifPresent(some -> some.copied(table.path(), stored, began, read));
+                if (tracer.isPresent()) {
+                    tracer.get().copied(table.path(), stored, asked, read);
+                }
+                asked = System.nanoTime();
                 rows += stored;
                 table.sent(stored);
             }
