@@ -25,7 +25,8 @@ final class Reports {
     private final Instant began;
     private final Ledger ledger = new Ledger();
     private final RunRecorder recorder;
-    private RunKind kind = RunKind.NEW;
+    private volatile RunKind kind = RunKind.NEW;
+    private volatile boolean told;
     private boolean ended;
 
     Reports(Job job, StateFolder state, Ending ending, Clock clock) {
@@ -89,17 +90,23 @@ final class Reports {
         if (ending.isBroken() && !brokenBefore) {
             publish(tables);
         }
+        told = true;
     }
 
-    synchronized JobReport of(List<TableStatus> tables) {
-        return ending.report(job.name(), kind, ended, tables, Duration.between(began, clock.instant()));
+    /** It does not wait for a store that is stalled, and shows an ending only once that is recorded. */
+    JobReport of(List<TableStatus> tables) {
+        return of(tables, told);
+    }
+
+    private JobReport of(List<TableStatus> tables, boolean over) {
+        return ending.report(job.name(), kind, over, tables, Duration.between(began, clock.instant()));
     }
 
     private void publish(List<TableStatus> tables) {
         List<StateStore.Visitor<JobReport>> places = List.of(recorder::record, state::writeSummary, state::writeStatus);
         for (StateStore.Visitor<JobReport> place : places) {
             try {
-                place.visit(of(tables));
+                place.visit(of(tables, true));
             } catch (IOException unwritable) {
                 ending.fail(Judge.unforeseen(unwritable, job.secrets()));
             }

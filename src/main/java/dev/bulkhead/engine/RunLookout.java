@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Looks at whichever try is at work, for those who watch the job. Any thread may call it. */
@@ -39,12 +40,13 @@ public final class RunLookout implements Lookout {
     }
 
     /** Takes note of what the workers are doing just now. */
-    public void sample() {
+    public void sample(LongSupplier committedRows) {
         Optional<Sample.Log> log = following().map(Following::readerState);
         recent.note(
                 place().map(place ->
                         new Sample(place.scheduler().size(), place.attempts().steps(), log)),
-                report);
+                report,
+                committedRows);
     }
 
     @Override

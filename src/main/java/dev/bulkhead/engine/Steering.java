@@ -43,10 +43,10 @@ final class Steering implements Control {
     @Override
     public void order(Order order, Set<TablePath> tables) throws Unable {
         try {
-            obey(following -> {
-                following.order(order, tables);
-                return order;
-            });
+            if (!obey(following -> following.order(order, tables)) && order == Order.PAUSE && !tables.isEmpty()) {
+                throw new Unable(
+                        "There is nothing to pause: the job could not take the table up. See bulkhead status for why.");
+            }
         } catch (InterruptedException ended) {
             Thread.currentThread().interrupt();
             throw new Unable("The job is ending.");

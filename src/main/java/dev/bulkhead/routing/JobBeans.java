@@ -70,7 +70,10 @@ final class JobBeans {
         beans.step("release", exchange -> run.release());
         beans.step("summarize", exchange -> run.summarize());
         beans.step("exportMetrics", exchange -> new Metrics(job, run, meters).leaveCounters());
-        beans.step("sample", exchange -> run.lookout().sample());
+        beans.step(
+                "sample",
+                exchange -> run.lookout().sample(() ->
+                        (long) meters.counter("bulkhead.rows.committed").count()));
         notices = job.notifications().map(spec -> new NoticeSteps(beans, run, spec));
     }
 

@@ -25,6 +25,7 @@ final class NoticeSteps {
     private final NotifySpec spec;
     private final Semaphore turn = new Semaphore(1, true);
     private volatile boolean failing;
+    private volatile boolean leaving;
     private volatile boolean toldEnding;
     private volatile boolean gone;
 
@@ -46,6 +47,7 @@ final class NoticeSteps {
 
     /** Sends the last message, and gives a receiver that hangs only a moment. */
     void tellEnding(BiConsumer<String, Object> send) throws InterruptedException {
+        leaving = true;
         Thread messenger = new Thread(() -> send.accept("direct:notify", ""), "bulkhead-notify");
         messenger.setDaemon(true);
         messenger.start();
@@ -59,7 +61,9 @@ final class NoticeSteps {
     private void draft(Exchange exchange) {
         turn.acquireUninterruptibly();
         outbox.draft(run.report(), run.lookout().retainedLogBytes())
-                .filter(any -> !toldEnding)
+
+                // An ending may still turn into a failure while the job's last steps run.
+                .filter(notice -> !toldEnding && (leaving || notice.ending().isEmpty()))
                 .ifPresent(notice -> {
                     exchange.setProperty(NOTICE, notice);
                     exchange.setProperty("receiver", spec.to());

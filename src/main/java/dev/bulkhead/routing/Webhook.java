@@ -1,7 +1,6 @@
 package dev.bulkhead.routing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.bulkhead.job.WebAddress;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -9,7 +8,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** A URL that takes JSON. It is sent as it stands, where a Camel endpoint would take its query for options. */
@@ -43,13 +41,7 @@ final class Webhook {
                 .timeout(PATIENCE)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(json));
-        if (url.getUserInfo() != null) {
-            request.header(
-                    "Authorization",
-                    "Basic "
-                            + Base64.getEncoder()
-                                    .encodeToString(url.getUserInfo().getBytes(UTF_8)));
-        }
+        WebAddress.login(url).ifPresent(login -> request.header("Authorization", login));
         // The timeout ends with the headers, so the body is not waited for.
         HttpResponse<InputStream> answer = client.send(request.build(), HttpResponse.BodyHandlers.ofInputStream());
         answer.body().close();

@@ -42,7 +42,7 @@ class PackagedJarIT {
     void theFollowingDemoBreaksAndHealsTablesUntilItIsStopped() throws Exception {
         try (JarProcess demo = new JarProcess(folder, List.of("-Djava.io.tmpdir=" + folder), "demo", "--follow")) {
             Awaitility.await()
-                    .atMost(Duration.ofSeconds(120))
+                    .atMost(Duration.ofMinutes(2))
                     .untilAsserted(() -> assertThat(demo.output()).contains("healed: "));
             demo.terminate();
 

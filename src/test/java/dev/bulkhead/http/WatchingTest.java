@@ -3,9 +3,13 @@ package dev.bulkhead.http;
 import static dev.bulkhead.http.Served.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -48,12 +52,45 @@ class WatchingTest {
     }
 
     @Test
+    void aStalledStateStoreBlindsNobody() throws Exception {
+        TestDatabase store = PostgresServer.shared().database();
+        served.job.text("state.url", store.url()).text("state.user", store.user());
+        Caller caller = served.start("a");
+        until(() -> store.execute("TABLE _bulkhead_state"));
+        try (Connection lock = store.connect();
+                Statement statement = lock.createStatement()) {
+            statement.execute("BEGIN; LOCK _bulkhead_state");
+            until(() -> {
+                served.source.execute("UPDATE a SET note = 'again'");
+                assertThat(
+                                store.rows(
+                                        "SELECT 1 FROM pg_locks JOIN pg_stat_activity USING (pid) WHERE NOT granted AND datname = current_database()"))
+                        .isNotEmpty();
+            });
+
+            until(() -> assertThat(caller.get("/metrics").body())
+                    .contains("bulkhead_tables{")
+                    .doesNotContain("bulkhead_state_entries"));
+        }
+    }
+
+    @Test
     void theTablesSeriesCanBeSwitchedOff() throws IOException {
         served.job.set("metrics.per_table", "false");
 
         assertThat(served.start("a").get("/metrics").body())
                 .contains("bulkhead_tables{")
                 .doesNotContain("public.a");
+    }
+
+    @Test
+    void aTableThatWasRuledOutCannotBePaused() throws IOException {
+        served.job.set("source.tables", "[a, missing]");
+
+        assertThat(served.start("a")
+                        .send("POST", "/api/tables/public.missing/pause", "")
+                        .body())
+                .contains("nothing to pause");
     }
 
     @Test

@@ -163,7 +163,13 @@ final class Discovery {
                 setup.observer().failed(failure);
             }
         }
-        before.keySet().forEach(setup.observer()::healed);
+        for (TablePath table : before.keySet()) {
+            if (tables.containsKey(table)) {
+                setup.observer().healed(table);
+            } else {
+                setup.observer().changed();
+            }
+        }
     }
 
     private void refuse(TableStream table, Exception reason) throws Fault.Shared {

@@ -177,7 +177,8 @@ public final class Following {
         return letterOrders;
     }
 
-    public void order(Control.Order order, Set<TablePath> paths) throws Fault.Shared, InterruptedException {
+    /** Returns whether it follows any of the tables. One that is ruled out has nothing to pause. */
+    public boolean order(Control.Order order, Set<TablePath> paths) throws Fault.Shared, InterruptedException {
 
         List<TableStream> tables =
                 paths.stream().flatMap(path -> roster.find(path).stream()).toList();
@@ -190,6 +191,7 @@ public final class Following {
             place.scheduler().expedite();
             await(() -> tables.stream().noneMatch(TableStream::isWriting), PAUSING);
         }
+        return !tables.isEmpty();
     }
 
     public CutOver cutOver(Duration timeout) {

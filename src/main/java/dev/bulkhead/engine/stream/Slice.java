@@ -148,11 +148,11 @@ final class Slice implements Work, Attempt.Owner {
             if (!enter(attempt)) {
                 return new Outcome.Abandoned();
             }
+            Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
             // A probe's changes have waited for their table to heal, and not behind other work.
             trail = setup.place()
                     .tracer()
                     .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
-            Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
             keyed = !fitting.identity().isEmpty();
             return bring(fitting, need, attempt);
         } catch (Backlog.Damaged damage) {

@@ -2,6 +2,7 @@ package dev.bulkhead.engine.trace;
 
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.TraceSpec;
+import dev.bulkhead.job.WebAddress;
 import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.state.StateFolder;
 import io.opentelemetry.api.common.AttributeKey;
@@ -9,12 +10,14 @@ import io.opentelemetry.api.common.Attributes;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.exporter.logging.otlp.internal.traces.OtlpStdoutSpanExporter;
 import io.opentelemetry.exporter.otlp.http.trace.OtlpHttpSpanExporter;
+import io.opentelemetry.exporter.otlp.http.trace.OtlpHttpSpanExporterBuilder;
 import io.opentelemetry.sdk.common.CompletableResultCode;
 import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.BatchSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.TimeUnit;
@@ -30,8 +33,7 @@ final class Export implements AutoCloseable {
 
     Export(Job job, TraceSpec spec, Warnings warnings) {
         SpanExporter exporter = spec.collector()
-                .<SpanExporter>map(url -> new Watchful(
-                        OtlpHttpSpanExporter.builder().setEndpoint(url).build(), warnings))
+                .<SpanExporter>map(url -> new Watchful(collector(url), warnings))
                 .orElseGet(() -> OtlpStdoutSpanExporter.builder()
                         .setOutput(new TraceFiles(job.stateDir().resolve(StateFolder.TRACES), spec, warnings))
                         .build());
@@ -45,6 +47,12 @@ final class Export implements AutoCloseable {
                         .setScheduleDelay(Duration.ofSeconds(1))
                         .build())
                 .build();
+    }
+
+    private static SpanExporter collector(String url) {
+        OtlpHttpSpanExporterBuilder collector = OtlpHttpSpanExporter.builder().setEndpoint(url);
+        WebAddress.login(URI.create(url)).ifPresent(login -> collector.addHeader("Authorization", login));
+        return collector.build();
     }
 
     void add(RowTrace row) {

@@ -38,7 +38,10 @@ public final class Tracer implements AutoCloseable {
         }
     }
 
-    /** @param held the time for which the slice was kept back on purpose, as far as that concerns its first changes */
+    /**
+     * Begins the trail of a slice.
+     *
+     * @param held the time for which the slice was kept back on purpose, as far as that concerns its first changes */
     public Trail follow(TablePath table, Duration held) {
         return new Trail(this, export, table, held);
     }

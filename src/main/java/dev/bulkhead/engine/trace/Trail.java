@@ -29,7 +29,10 @@ public final class Trail {
         this.heldNanos = held.toNanos();
     }
 
-    /** @param arrivalNanos asked only for a traced row. It gives nothing for a change from the backlog, which counts as queued since its commit */
+    /**
+     * The decoder has taken these rows.
+     *
+     * @param arrivalNanos asked only for a traced row. It gives nothing for a change from the backlog, which counts as queued since its commit */
     public void take(int rows, long committedMillis, Supplier<OptionalLong> arrivalNanos) {
         for (int picked = tracer.pick(rows); picked > 0; picked--) {
             long emitted = TimeUnit.MILLISECONDS.toNanos(committedMillis);

@@ -80,7 +80,9 @@ public final class NoticeJson {
                 .ifPresent(report -> lines.add("ended as " + report.status() + ", with "
                         + report.failures().size() + " of " + report.tables().size() + " tables failed"
                         + (report.error() == null ? "" : ": " + shortened(report.error()))));
-        return inert(lines.stream().map(line -> notice.job() + ": " + line).collect(Collectors.joining("\n")));
+        return inert(lines.stream()
+                .map(line -> notice.job() + ": " + line.replaceAll("\\R|\\p{Cntrl}", " "))
+                .collect(Collectors.joining("\n")));
     }
 
     private static String some(TablePath first, int count) {
@@ -99,6 +101,7 @@ public final class NoticeJson {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
+                .replace("://", ":\u200b//")
                 .replace("@", "@\u200b")
                 .replace("](", "]\u200b(");
     }

@@ -2,16 +2,14 @@ package dev.bulkhead.engine.watch;
 
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableStatus;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Remembers what a job has been doing. Any thread may call it. */
@@ -25,18 +23,18 @@ public final class Recent {
     private final Deque<Timed> samples = new ArrayDeque<>();
     private final Deque<Moment> moments = new ArrayDeque<>();
     private final Clock clock;
-    private Map<TablePath, Long> rows = Map.of();
+    private long rows;
     private Instant counted = Instant.MIN;
 
     public Recent(Clock clock) {
         this.clock = clock;
     }
 
-    /** Called some twenty times a second. The report is asked for far less often. */
-    public void note(Optional<Sample> sample, Supplier<JobReport> report) {
+    /** Called some twenty times a second. The report and the committed rows are asked for far less often. */
+    public void note(Optional<Sample> sample, Supplier<JobReport> report, LongSupplier committed) {
         Instant now = clock.instant();
         if (add(now, sample)) {
-            count(now, report.get());
+            count(now, committed.getAsLong(), report.get().lag());
         }
     }
 
@@ -49,22 +47,17 @@ public final class Recent {
         return moments.isEmpty() || Duration.between(counted, now).abs().compareTo(STEP) >= 0;
     }
 
-    /** A table's rows count from its first sight, since a resumed job starts with those of earlier processes. */
-    private synchronized void count(Instant now, JobReport report) {
-        long added = 0;
-        Map<TablePath, Long> next = new HashMap<>();
-        for (TableStatus table : report.tables()) {
-            next.put(table.table(), table.rowsWritten());
-            added += Math.max(0, table.rowsWritten() - rows.getOrDefault(table.table(), table.rowsWritten()));
-        }
-        double rate = added == 0
+    private synchronized void count(Instant now, long committed, Duration lag) {
+        double rate = moments.isEmpty()
                 ? 0
-                : added * 1000.0 / Duration.between(counted, now).abs().toMillis();
-        moments.add(new Moment(now, rate, report.lag()));
+                : (committed - rows)
+                        * 1000.0
+                        / Duration.between(counted, now).abs().toMillis();
+        moments.add(new Moment(now, rate, lag));
         if (moments.size() > MOMENTS) {
             moments.removeFirst();
         }
-        rows = next;
+        rows = committed;
         counted = now;
     }
 

@@ -12,7 +12,10 @@ import java.util.Optional;
  */
 public record Sample(int workers, List<Step> steps, Optional<Log> log) {
 
-    /** @param copies whether the worker also reads its rows, and so cannot while it writes */
+    /**
+     * What one worker was doing.
+     *
+     * @param copies whether the worker also reads its rows, and so cannot while it writes */
     public record Step(List<TablePath> tables, Stage stage, boolean copies) {}
 
     /** What the log's reader was doing. */
