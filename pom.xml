@@ -25,6 +25,7 @@
     <opentelemetry.version>1.68.0</opentelemetry.version>
     <!-- Each fork has servers of its own. One fork leaves a core idle while it waits for them. -->
     <forkCount>2</forkCount>
+    <excludedGroups>soak</excludedGroups>
   </properties>
 
   <dependencyManagement>

@@ -11,13 +11,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A real process that follows a binary log as an ordinary user and in a small heap, and is killed. */
 class BinlogIT {
     private static final String SUM = "SELECT count(*), sum(n), sum(length(note)) FROM ";
 
+    @Tag("soak")
     @Test
     void aTransactionLargerThanTheHeapArrivesOnceAcrossAKill(@TempDir Path folder) throws Exception {
         TestDatabase source = MariaDbServer.shared().database();

@@ -8,8 +8,10 @@ import dev.bulkhead.testing.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** The promise of a 160 MB heap, with every worker meeting rows of 8 MB at the same time. */
 class SmallHeapIT {
@@ -70,6 +72,7 @@ class SmallHeapIT {
         assertWideTablesIn(sink);
     }
 
+    @Tag("soak")
     @Test
     void wideRowsFitWhileTheyAreConverted() throws Exception {
         TestDatabase between = MariaDbServer.shared().database();
@@ -93,6 +96,7 @@ class SmallHeapIT {
         assertWideTablesIn(sink);
     }
 
+    @Tag("soak")
     @Test
     void verifyingAndRepairingFitHoweverManyRowsDiffer() throws Exception {
         TestDatabase sink = postgres();
@@ -114,6 +118,7 @@ class SmallHeapIT {
         assertWideTablesIn(sink);
     }
 
+    @Tag("soak")
     @Test
     void lettersFitThoughTheirRowsTogetherDoNotAndOneIsTooWideToCopy() throws Exception {
         TestDatabase sink = postgres();

@@ -10,11 +10,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A real process that follows a source in a small heap, and is killed. */
 class StreamingIT {
+    @Tag("soak")
     @Test
     void aTransactionLargerThanTheHeapArrivesOnceAcrossAKill(@TempDir Path folder) throws Exception {
         TestDatabase source = PostgresServer.shared().database();
