@@ -14,7 +14,6 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A real process that follows a binary log as an ordinary user and in a small heap, and is killed. */
 class BinlogIT {

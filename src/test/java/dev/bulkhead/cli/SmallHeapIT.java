@@ -11,7 +11,6 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** The promise of a 160 MB heap, with every worker meeting rows of 8 MB at the same time. */
 class SmallHeapIT {

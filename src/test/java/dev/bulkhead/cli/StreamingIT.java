@@ -13,7 +13,6 @@ import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.snakeyaml.engine.v2.nodes.Tag;
 
 /** A real process that follows a source in a small heap, and is killed. */
 class StreamingIT {
