@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 
 /**
  * Loads what a job needs, so that the launcher can save those classes in an archive and start later jobs sooner. It
- * copies a table between two databases in memory, and loads the connectors and their drivers without connecting.
+ * copies and traces a table between two databases in memory, and loads the connectors and their drivers without connecting.
  */
 public final class Rehearsal {
 
@@ -31,7 +31,15 @@ public final class Rehearsal {
                     .filter(WANTED.asMatchPredicate())
                     .forEach(Rehearsal::load);
             Main.main(new String[] {
-                "copy", source, source + "_sink", "--set", "state.dir=" + arguments[1], "--set", "http.port=0"
+                "copy",
+                source,
+                source + "_sink",
+                "--set",
+                "state.dir=" + arguments[1],
+                "--set",
+                "http.port=0",
+                "--set",
+                "trace.sample_rate=1"
             });
         }
     }
