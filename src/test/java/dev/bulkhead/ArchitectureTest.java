@@ -26,7 +26,7 @@ class ArchitectureTest {
             List.of("job"),
             List.of("engine"),
             List.of("routing"),
-            List.of("http", "agent"),
+            List.of("http", "agent", "assist"),
             List.of("api", "camel"),
             List.of("cli"));
 
