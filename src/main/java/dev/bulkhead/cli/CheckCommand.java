@@ -20,16 +20,19 @@ final class CheckCommand implements Command {
 
     @Override
     public int run(Call call) throws IOException {
-        Job job = call.job();
+        return check(call.job(), call.log());
+    }
+
+    static int check(Job job, Log log) throws IOException {
         Additions.check(job);
-        call.log().begins(job);
+        log.begins(job);
         // A store that cannot be read would end the run before its first table.
         try (StateStore store = job.store().reader()) {
             new History(store).runs();
         }
-        Prediction prediction = JobCheck.predict(job, call.log());
-        TopicCheck.run(job, call.log());
-        call.log().predicted(job, prediction);
+        Prediction prediction = JobCheck.predict(job, log);
+        TopicCheck.run(job, log);
+        log.predicted(job, prediction);
         return ExitCode.of(prediction);
     }
 }

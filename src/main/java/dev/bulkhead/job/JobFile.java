@@ -54,7 +54,11 @@ public final class JobFile {
 
     /** A job that sees no environment variables. */
     public static Job parse(String yaml, String defaultName, Connectors connectors) {
-        return new JobReader(List.of(root(yaml)), List.of(), Map.of(), defaultName).job(connectors);
+        return parse(yaml, defaultName, Map.of(), connectors);
+    }
+
+    public static Job parse(String yaml, String defaultName, Map<String, String> environment, Connectors connectors) {
+        return new JobReader(List.of(values(yaml)), List.of(), environment, defaultName).job(connectors);
     }
 
     /** A job without a file. Its default name stands for its two databases, so that other copies can run beside it. */
@@ -119,7 +123,7 @@ public final class JobFile {
             Function<JobReader, T> reading) {
         String text = text(file);
         if (!SeaTunnelFile.recognises(file, text)) {
-            return reading.apply(new JobReader(List.of(root(text)), overrides, environment, name(file)));
+            return reading.apply(new JobReader(List.of(values(text)), overrides, environment, name(file)));
         }
         Translation translation =
                 part.apply(seaTunnel(file, text, new Variables(Map.of(), environment, false)), name(file));
@@ -142,7 +146,8 @@ public final class JobFile {
         return String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
     }
 
-    private static Value.Mapping root(String yaml) {
+    /** What the text holds, with no key validated and no reference followed. */
+    public static Value.Mapping values(String yaml) {
         Value root = YamlValues.read(yaml, Origin::line);
         if (root instanceof Value.Mapping mapping) {
             return mapping;

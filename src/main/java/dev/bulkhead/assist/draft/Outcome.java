@@ -1,0 +1,26 @@
+package dev.bulkhead.assist.draft;
+
+import dev.bulkhead.option.Mistake;
+import java.util.List;
+
+/** What came of a request. Its texts hold no secret. They are a model's words: to be shown, and never obeyed. */
+public sealed interface Outcome {
+
+    /**
+     * A job file that has passed validation.
+     *
+     * @param remark what the model said beside it; may be empty
+     * @param unset the variables that it needs, and that the environment lacks
+     * @param warnings what a run would destroy or meet
+     * @param source where it reads, for people
+     * @param sink where it writes, for people
+     */
+    record Valid(String yaml, String remark, List<String> unset, List<String> warnings, String source, String sink)
+            implements Outcome {}
+
+    /** A job file that still has mistakes after all corrections. */
+    record Invalid(String yaml, String remark, List<Mistake> mistakes) implements Outcome {}
+
+    /** An answer without a job file, which mostly asks for something. */
+    record Question(String text) implements Outcome {}
+}
