@@ -21,6 +21,11 @@ final class JarProcess implements AutoCloseable {
     private final Path output;
 
     JarProcess(Path folder, List<String> javaOptions, String... arguments) throws IOException {
+        this(folder, javaOptions, Map.of(), arguments);
+    }
+
+    JarProcess(Path folder, List<String> javaOptions, Map<String, String> variables, String... arguments)
+            throws IOException {
         output = Files.createTempFile(folder, "output", ".log");
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -39,7 +44,10 @@ final class JarProcess implements AutoCloseable {
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
+        // A developer's own key must not make a test call a real provider.
+        builder.environment().keySet().removeIf(name -> name.matches("(ANTHROPIC_|OPENAI_|AWS_|BULKHEAD_MODEL).*"));
         builder.environment().putAll(Map.of("LC_ALL", "C", "SECRET", "tulip-4410"));
+        builder.environment().putAll(variables);
         process = builder.start();
     }
 

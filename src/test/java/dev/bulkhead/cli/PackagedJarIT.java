@@ -55,7 +55,7 @@ class PackagedJarIT {
     }
 
     @Test
-    void aJobWithoutKafkaLoadsNoneOfItsClient() throws Exception {
+    void aJobLoadsNoClientThatItDoesNotUse() throws Exception {
         Files.writeString(folder.resolve("job.yaml"), """
                 source.url: "jdbc:h2:mem:shop;INIT=CREATE TABLE IF NOT EXISTS t (id INT PRIMARY KEY)"
                 sink.url: jdbc:h2:mem:copy
@@ -63,7 +63,8 @@ class PackagedJarIT {
 
         assertThat(new JarProcess(folder, List.of("-verbose:class"), "run", "job.yaml").expect(0))
                 .contains("dev.bulkhead.connector.kafka.KafkaConnector")
-                .doesNotContain("org.apache.kafka", "org.apache.camel.component.kafka");
+                .doesNotContain("org.apache.kafka", "org.apache.camel.component.kafka")
+                .doesNotContain("dev.langchain4j", "bedrockruntime", "org.jline");
     }
 
     @Test

@@ -147,7 +147,7 @@ public final class ModelServer implements AutoCloseable {
         return respond(status, "{}", "Retry-After", "0");
     }
 
-    /** @param headers names and values in turn */
+    /** Adds any reply, with its headers' names and values in turn. */
     public ModelServer respond(int status, String body, String... headers) {
         return handle(exchange -> {
             for (int i = 0; i < headers.length; i += 2) {

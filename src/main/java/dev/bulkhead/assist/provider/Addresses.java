@@ -37,8 +37,8 @@ final class Addresses {
             return Optional.empty();
         }
         return either("HTTPS_PROXY", PROXY_URL, variables)
-                .map(proxy ->
-                        InetSocketAddress.createUnresolved(proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort()));
+                .map(proxy -> InetSocketAddress.createUnresolved(
+                        proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort()));
     }
 
     private static <T> Optional<T> either(String name, ScalarType<T> type, Variables variables) {

@@ -83,7 +83,8 @@ final class BedrockCalls {
                     .<AwsCredentials>map(token -> AwsSessionCredentials.create(keys.id(), keys.secret(), token))
                     .orElseGet(() -> AwsBasicCredentials.create(keys.id(), keys.secret()));
         }
-        try (DefaultCredentialsProvider chain = DefaultCredentialsProvider.builder().build()) {
+        try (DefaultCredentialsProvider chain =
+                DefaultCredentialsProvider.builder().build()) {
             return chain.resolveCredentials();
         } catch (SdkException none) {
             throw Setback.lasting(

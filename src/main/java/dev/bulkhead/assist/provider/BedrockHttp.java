@@ -20,7 +20,8 @@ record BedrockHttp(Transport transport) implements SdkHttpClient {
         return new ExecutableHttpRequest() {
             @Override
             public HttpExecuteResponse call() throws IOException {
-                try (InputStream body = request.contentStreamProvider().orElseThrow().newStream()) {
+                try (InputStream body =
+                        request.contentStreamProvider().orElseThrow().newStream()) {
                     SdkHttpRequest head = request.httpRequest();
                     Reply reply = transport.post(head.getUri(), head.headers(), body.readAllBytes());
                     return HttpExecuteResponse.builder()

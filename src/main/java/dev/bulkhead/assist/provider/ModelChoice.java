@@ -9,17 +9,17 @@ public sealed interface ModelChoice {
         return from(environment, notice -> {});
     }
 
-    /** @param notices hears a line before each pause between two tries */
+    /** The model tells {@code notices} a line before each pause between two tries. */
     static ModelChoice from(Map<String, String> environment, Consumer<String> notices) {
         return new ModelVariables(environment).choose(notices);
     }
 
-    /** @param name of the model and where it is, to be shown */
+    /** The name, which is to be shown, also says where the model is. */
     record Chosen(String name, LanguageModel model) implements ModelChoice {}
 
-    /** @param advice some lines on how to set a key */
+    /** The advice is some lines on how to set a key. */
     record None(String advice) implements ModelChoice {}
 
-    /** @param problem what is wrong with the variables, and what to do */
+    /** The problem says what is wrong with the variables, and what to do. */
     record Invalid(String problem) implements ModelChoice {}
 }

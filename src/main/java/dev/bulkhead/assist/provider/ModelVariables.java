@@ -49,7 +49,9 @@ final class ModelVariables {
             return settings()
                     .<ModelChoice>map(found -> new ModelChoice.Chosen(found.name(), new RemoteModel(found, notices)))
                     .orElseGet(() -> new ModelChoice.None(
-                            variables.has(PROVIDER) ? PROVIDER + " is none. Unset it to use a language model." : ADVICE));
+                            variables.has(PROVIDER)
+                                    ? PROVIDER + " is none. Unset it to use a language model."
+                                    : ADVICE));
         } catch (Wrong wrong) {
             return new ModelChoice.Invalid(String.valueOf(wrong.getMessage()));
         }
@@ -150,8 +152,9 @@ final class ModelVariables {
             case ANTHROPIC -> "claude-sonnet-5-5";
             case OPENAI -> "gpt-6.1-sol";
             // The name decides in which regions a request may be processed, which is not ours to choose.
-            case BEDROCK -> throw new Wrong("Set " + MODEL + " to the id of one of Bedrock's models or inference"
-                    + " profiles, such as us.anthropic.claude-sonnet-5-5.");
+            case BEDROCK ->
+                throw new Wrong("Set " + MODEL + " to the id of one of Bedrock's models or inference"
+                        + " profiles, such as us.anthropic.claude-sonnet-5-5.");
         };
     }
 }

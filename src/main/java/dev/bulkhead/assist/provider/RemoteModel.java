@@ -49,7 +49,9 @@ final class RemoteModel implements LanguageModel {
     /** Providers refuse a blank turn, and some refuse two in a row from one side. */
     private static Prompt sendable(Prompt prompt) throws ModelException {
         long size = prompt.system().length()
-                + prompt.turns().stream().mapToLong(turn -> turn.text().length()).sum();
+                + prompt.turns().stream()
+                        .mapToLong(turn -> turn.text().length())
+                        .sum();
         if (size > MAX_CHARACTERS) {
             throw new ModelException(
                     Kind.PROMPT_TOO_LONG,
@@ -123,7 +125,8 @@ final class RemoteModel implements LanguageModel {
         Duration pause = setback.pause.orElseGet(
                 () -> Duration.ofMillis(backOff - ThreadLocalRandom.current().nextLong(backOff / 4)));
         if (pause.compareTo(LONGEST_PAUSE) > 0) {
-            throw new ModelException(failure.kind(), failure.problem(), "Try again in " + words(pause) + ", as it asks.");
+            throw new ModelException(
+                    failure.kind(), failure.problem(), "Try again in " + words(pause) + ", as it asks.");
         } else if (tries == TRIES) {
             throw new ModelException(
                     failure.kind(), failure.problem() + " That was the last of " + TRIES + " tries.", failure.remedy());
@@ -138,6 +141,8 @@ final class RemoteModel implements LanguageModel {
     }
 
     static String words(Duration span) {
-        return span.toSeconds() == 0 ? span.toMillis() + " ms" : span.plusMillis(500).toSeconds() + " s";
+        return span.toSeconds() == 0
+                ? span.toMillis() + " ms"
+                : span.plusMillis(500).toSeconds() + " s";
     }
 }

@@ -66,9 +66,17 @@ final class Replies {
                         settings.name() + " declined to answer (" + ending + ")" + quoted(refusal) + ".",
                         remedy(Kind.REFUSED));
             case "max_tokens", "length" ->
-                throw cutOff(ending, "Raise " + ModelVariables.MAX_TOKENS + " or the server's context size, or ask for less.");
+                throw cutOff(
+                        ending,
+                        "Raise " + ModelVariables.MAX_TOKENS + " or the server's context size, or ask for less.");
             case "model_context_window_exceeded" -> throw cutOff(ending, remedy(Kind.PROMPT_TOO_LONG));
-            case "pause_turn", "tool_use", "tool_calls", "malformed_model_output", "malformed_tool_use", "error", "abort" ->
+            case "pause_turn",
+                    "tool_use",
+                    "tool_calls",
+                    "malformed_model_output",
+                    "malformed_tool_use",
+                    "error",
+                    "abort" ->
                 throw cutOff(ending, "Try again, or choose another model with " + ModelVariables.MODEL + ".");
             default -> {
                 // Compatible servers have words of their own for a natural end, or none.
@@ -95,11 +103,16 @@ final class Replies {
         // An answer to a wrong key may quote a part of it, which no search for the whole would find.
         String words = reply.status == 401
                 ? ""
-                : Stream.of(reply.text("error", "message"), reply.text("message"), reply.text("Message"), reply.text("error"))
+                : Stream.of(
+                                reply.text("error", "message"),
+                                reply.text("message"),
+                                reply.text("Message"),
+                                reply.text("error"))
                         .filter(text -> !text.isBlank())
                         .findFirst()
                         .orElse("");
-        String problem = settings.server() + " " + happening(kind) + " (status " + reply.status + ")" + quoted(words) + ".";
+        String problem =
+                settings.server() + " " + happening(kind) + " (status " + reply.status + ")" + quoted(words) + ".";
         boolean mayPass = PASSING.contains(kind)
                 && !reply.headers.allValues("x-should-retry").contains("false");
         return new Setback(new ModelException(kind, problem, remedy(kind)), mayPass, reply.retryAfter(Instant.now()));

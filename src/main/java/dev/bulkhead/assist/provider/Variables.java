@@ -21,7 +21,9 @@ record Variables(Map<String, String> environment) {
 
     <T> Optional<T> find(String name, ScalarType<T> type) {
         try {
-            return has(name) ? Optional.of(type.parse(environment.getOrDefault(name, "").strip())) : Optional.empty();
+            return has(name)
+                    ? Optional.of(type.parse(environment.getOrDefault(name, "").strip()))
+                    : Optional.empty();
         } catch (IllegalArgumentException e) {
             throw new Wrong(name + " " + e.getMessage() + ".");
         }

@@ -82,7 +82,8 @@ class ModelChoiceTest {
     void theSdkLooksForCredentialsOnlyWhenAsked() {
         String bedrock = "BULKHEAD_MODEL_PROVIDER=bedrock AWS_REGION=eu-west-1 BULKHEAD_MODEL=m";
         assertThat(ModelChoice.from(environment(bedrock))).isInstanceOf(ModelChoice.Invalid.class);
-        assertThat(settings(bedrock + " BULKHEAD_MODEL_DEFAULT_CREDENTIALS=true").login())
+        assertThat(settings(bedrock + " BULKHEAD_MODEL_DEFAULT_CREDENTIALS=true")
+                        .login())
                 .isEqualTo(new Login.AwsDefault());
     }
 
@@ -93,7 +94,8 @@ class ModelChoiceTest {
                 .contains(InetSocketAddress.createUnresolved("proxy", 3128));
         assertThat(settings(proxied + "NO_PROXY=db,.OPENAI.com").proxy()).isEmpty();
         assertThat(settings(proxied + "no_proxy=*").proxy()).isEmpty();
-        assertThat(settings(proxied + "OPENAI_BASE_URL=https://localhost").proxy()).isEmpty();
+        assertThat(settings(proxied + "OPENAI_BASE_URL=https://localhost").proxy())
+                .isEmpty();
     }
 
     private static ModelSettings settings(String variables) {

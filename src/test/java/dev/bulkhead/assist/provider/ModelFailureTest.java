@@ -80,7 +80,8 @@ class ModelFailureTest {
     void blankAndMalformedAnswersAreTold(Wire wire) {
         try (ModelServer server = new ModelServer(wire)) {
             failure(server.answer(" \n").environment(), Kind.EMPTY);
-            for (String body : List.of("", "<html>Log in</html>", "{}", "null", "{\"content\": [", "[".repeat(50_000))) {
+            for (String body :
+                    List.of("", "<html>Log in</html>", "{}", "null", "{\"content\": [", "[".repeat(50_000))) {
                 failure(server.respond(200, body).environment(), Kind.MALFORMED);
             }
         }
@@ -147,10 +148,10 @@ class ModelFailureTest {
     @EnumSource
     void theTimeLimitCoversSilenceAndABodyThatStalls(Wire wire) {
         for (ModelServer stalling : List.of(new ModelServer(wire).hang(), new ModelServer(wire).handle(exchange -> {
-            exchange.sendResponseHeaders(200, 0);
-            exchange.getResponseBody().write('{');
-            exchange.getResponseBody().flush();
-        }))) {
+                    exchange.sendResponseHeaders(200, 0);
+                    exchange.getResponseBody().write('{');
+                    exchange.getResponseBody().flush();
+                }))) {
             try (ModelServer server = stalling) {
                 Map<String, String> environment = server.environment();
                 environment.put("BULKHEAD_MODEL_TIMEOUT", "200ms");
@@ -197,8 +198,10 @@ class ModelFailureTest {
     @Test
     void anInterruptionEndsAPause() {
         try (ModelServer server = new ModelServer().respond(429, "{}", "Retry-After", "60")) {
-            ModelChoice choice = ModelChoice.from(server.environment(), notice -> Thread.currentThread().interrupt());
-            assertThat(failure(((ModelChoice.Chosen) choice).model(), PROMPT).kind()).isEqualTo(Kind.INTERRUPTED);
+            ModelChoice choice = ModelChoice.from(
+                    server.environment(), notice -> Thread.currentThread().interrupt());
+            assertThat(failure(((ModelChoice.Chosen) choice).model(), PROMPT).kind())
+                    .isEqualTo(Kind.INTERRUPTED);
             assertThat(Thread.interrupted()).isTrue();
         }
     }
@@ -215,7 +218,8 @@ class ModelFailureTest {
         try (ModelServer server = new ModelServer()) {
             LanguageModel model = model(server.environment());
             assertThat(failure(model, Prompt.of("rules", " ")).kind()).isEqualTo(Kind.REJECTED);
-            assertThat(failure(model, Prompt.of("rules", "x".repeat(4_000_000))).kind()).isEqualTo(Kind.PROMPT_TOO_LONG);
+            assertThat(failure(model, Prompt.of("rules", "x".repeat(4_000_000))).kind())
+                    .isEqualTo(Kind.PROMPT_TOO_LONG);
             assertThat(server.requests()).isEmpty();
         }
     }

@@ -69,7 +69,8 @@ class WireFormatTest {
             environment.putAll(Map.of("AWS_BEARER_TOKEN_BEDROCK", "bearer", "BULKHEAD_MODEL_MAX_TOKENS", "900"));
             Request keyed = ask(server, environment);
             assertThat(keyed.headers().get("Authorization")).containsExactly("Bearer bearer");
-            assertThat(keyed.json().get("inferenceConfig").get("maxTokens").number()).isEqualTo(900);
+            assertThat(keyed.json().get("inferenceConfig").get("maxTokens").number())
+                    .isEqualTo(900);
         }
     }
 
@@ -80,9 +81,12 @@ class WireFormatTest {
         Random random = new Random(13);
         try (ModelServer server = new ModelServer(wire)) {
             for (int i = 0; i < 5; i++) {
-                int[] picked = random.ints(200, 0, letters.length).map(at -> letters[at]).toArray();
+                int[] picked = random.ints(200, 0, letters.length)
+                        .map(at -> letters[at])
+                        .toArray();
                 String text = "{{it}}" + new String(picked, 0, picked.length) + ".";
-                assertThat(model(server.answer(text).environment()).answer(Prompt.of(text, text))).isEqualTo(text);
+                assertThat(model(server.answer(text).environment()).answer(Prompt.of(text, text)))
+                        .isEqualTo(text);
                 assertThat(server.requests().get(i).text()).isEqualTo(text + "\n" + text);
             }
         }
@@ -92,7 +96,8 @@ class WireFormatTest {
     @EnumSource
     void turnsAlternateAndNoneIsBlank(Wire wire) throws Exception {
         try (ModelServer server = new ModelServer(wire).answer("a")) {
-            model(server.environment()).answer(new Prompt("", List.of(Turn.user("one"), Turn.model(" "), Turn.user("two"))));
+            model(server.environment())
+                    .answer(new Prompt("", List.of(Turn.user("one"), Turn.model(" "), Turn.user("two"))));
             assertThat(server.requests().get(0).turns()).containsExactly("one\n\ntwo");
             assertThat(server.requests().get(0).system()).isEmpty();
         }
