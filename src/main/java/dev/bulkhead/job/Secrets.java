@@ -25,6 +25,11 @@ public final class Secrets {
         }
     }
 
+    /** Those known so far, for code that hides them in a way of its own. */
+    public Set<String> values() {
+        return Set.copyOf(values);
+    }
+
     /** Hides every secret. One that is a short, common word is hidden only where it stands as a word. */
     public String redact(String text) {
         BitSet hidden = new BitSet();
