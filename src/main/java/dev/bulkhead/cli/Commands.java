@@ -26,6 +26,7 @@ final class Commands {
                 new RunCommand(),
                 new RetryCommand(),
                 new CheckCommand(),
+                new AskCommand(),
                 new VerifyCommand(),
                 new RepairCommand(),
                 new StatusCommand(),

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.model.Printable;
 import java.io.Console;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
@@ -13,26 +15,57 @@ import java.util.List;
 final class Terminal {
 
     private static final String ERASE_LINE = "\r\033[K";
+    private static final int MAX_ANSWER = 80;
     private static final String WRAP_OFF = "\033[?7l";
     private static final String WRAP_ON = "\033[?7h";
 
+    private final InputStream in;
     private final PrintStream out;
     private final PrintStream err;
     private final boolean interactive;
     private String live = "";
 
     Terminal(OutputStream out, OutputStream err, boolean interactive) {
+        this(InputStream.nullInputStream(), out, err, interactive);
+    }
+
+    Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive) {
+        this.in = in;
         this.out = new PrintStream(out, false, UTF_8);
         this.err = new PrintStream(err, false, UTF_8);
         this.interactive = interactive;
     }
 
     static Terminal ofProcess() {
-        return new Terminal(System.out, System.err, isTerminal() && !"dumb".equals(System.getenv("TERM")));
+        return new Terminal(System.in, System.out, System.err, isTerminal() && !"dumb".equals(System.getenv("TERM")));
     }
 
     boolean isInteractive() {
         return interactive;
+    }
+
+    InputStream in() {
+        return in;
+    }
+
+    /** Whether the user answers yes. Where nobody watches, nothing is asked and the answer is no. */
+    boolean confirm(String question) {
+        if (!interactive) {
+            return false;
+        }
+        err.print(Printable.of(question) + " [y/N] ");
+        err.flush();
+        StringBuilder answer = new StringBuilder();
+        try {
+            for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+                if (answer.length() < MAX_ANSWER) {
+                    answer.append((char) next);
+                }
+            }
+        } catch (IOException closed) {
+            return false;
+        }
+        return answer.toString().strip().matches("(?i)y|yes");
     }
 
     void print(String line) {

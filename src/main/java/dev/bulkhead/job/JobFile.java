@@ -134,7 +134,8 @@ public final class JobFile {
         return new SeaTunnelFile(file, text, included -> TextFile.read(included, MAX_MEGABYTES), variables);
     }
 
-    private static String text(Path file) {
+    /** The file's text, in any encoding that a job file may have. */
+    public static String text(Path file) {
         try {
             return TextFile.read(file, MAX_MEGABYTES);
         } catch (IOException e) {
