@@ -15,18 +15,22 @@ final class AskCommand implements Command {
     static final String CHECK = "--check";
     static final String SHARE_NAMES = "--share-names";
     static final String SHOW_PROMPT = "--show-prompt";
+    static final String RESUME = "--resume";
+    static final String NO_HISTORY = "--no-history";
 
     @Override
     public CommandSpec spec() {
         return Syntax.command("ask", "Writes a job file from plain words, with a language model.")
-                .addPositional(
-                        Syntax.argument(0, "REQUEST", "What the job is to do, or - to read that from standard input.")
-                                .index("0..*")
-                                .arity("0..*")
-                                .type(List.class)
-                                .auxiliaryTypes(String.class)
-                                .required(false)
-                                .build())
+                .addPositional(Syntax.argument(
+                                0,
+                                "REQUEST",
+                                "What the job is to do, or - to read that from standard input. Without it, a conversation.")
+                        .index("0..*")
+                        .arity("0..*")
+                        .type(List.class)
+                        .auxiliaryTypes(String.class)
+                        .required(false)
+                        .build())
                 .addOption(OptionSpec.builder("-o", OUTPUT)
                         .paramLabel("FILE")
                         .type(File.class)
@@ -40,7 +44,14 @@ final class AskCommand implements Command {
                         .build())
                 .addOption(flag(CHECK, "Connects to the databases that you named, and predicts failures."))
                 .addOption(flag(SHARE_NAMES, "The same, and gives the model their table and column names."))
-                .addOption(flag(SHOW_PROMPT, "Prints what would be sent to the model, and sends nothing."));
+                .addOption(flag(SHOW_PROMPT, "Prints what would be sent to the model, and sends nothing."))
+                .addOption(OptionSpec.builder(RESUME)
+                        .paramLabel("NUMBER")
+                        .type(String.class)
+                        .arity("0..1")
+                        .description("Goes on with a saved conversation, or with the latest.")
+                        .build())
+                .addOption(flag(NO_HISTORY, "Saves nothing of the conversation."));
     }
 
     private static OptionSpec flag(String name, String description) {
@@ -50,6 +61,14 @@ final class AskCommand implements Command {
     @Override
     public int run(Call call) throws IOException {
         List<String> words = call.arguments().matchedPositionalValue(0, List.of());
+        if (words.isEmpty()) {
+            return Conversation.hold(call);
+        }
+        for (String option : List.of(RESUME, NO_HISTORY)) {
+            if (call.arguments().hasMatchedOption(option)) {
+                throw call.mistake(option + " is for a conversation; leave REQUEST out");
+            }
+        }
         return new AskOnce(call).answer(String.join(" ", words));
     }
 }

@@ -41,8 +41,9 @@ final class AskOnce {
         }
         Outcome outcome;
         try {
-            outcome =
-                    Drafts.start(call, gate.get(), redactor, terminal::confirm).say(request);
+            Drafting drafting = Drafts.start(call, gate.get(), redactor, terminal::confirm);
+            Drafts.file(call, AskCommand.EDIT).ifPresent(file -> Drafts.open(file, drafting, call));
+            outcome = drafting.say(request);
         } catch (Gate.Shown shown) {
             return ExitCode.OK;
         } catch (ModelException failure) {

@@ -33,6 +33,11 @@ final class Cancellation {
         requestedAt.complete(System.nanoTime());
     }
 
+    /** Ends the process at once. */
+    void quit() {
+        quit.run();
+    }
+
     void request() {
         long now = System.nanoTime();
         if (!deferred || (!requestedAt.complete(now) && now - requestedAt.join() > ECHO.toNanos())) {

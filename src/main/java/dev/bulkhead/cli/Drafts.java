@@ -51,9 +51,7 @@ final class Drafts {
                 : call.arguments().hasMatchedOption(AskCommand.CHECK)
                         ? Consent.Granted.CONNECTING
                         : Consent.Granted.NOTHING;
-        Drafting drafting = new Drafting(gate, redactor, Connectors.load(), new Consent(granted, confirm), call.log());
-        file(call, AskCommand.EDIT).ifPresent(file -> open(file, drafting, call));
-        return drafting;
+        return new Drafting(gate, redactor, Connectors.load(), new Consent(granted, confirm), call.log());
     }
 
     static Optional<Path> file(Call call, String option) {
@@ -65,7 +63,7 @@ final class Drafts {
         }
     }
 
-    private static void open(Path file, Drafting drafting, Call call) {
+    static void open(Path file, Drafting drafting, Call call) {
         try {
             String text = JobFile.text(file);
             if (SeaTunnelFile.recognises(file, text)) {

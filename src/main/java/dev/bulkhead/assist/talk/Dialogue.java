@@ -3,7 +3,6 @@ package dev.bulkhead.assist.talk;
 import dev.bulkhead.assist.talk.Keyboard.Input;
 import dev.bulkhead.assist.talk.Keyboard.Key;
 import dev.bulkhead.assist.talk.Keyboard.Line;
-import java.io.IOException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +23,7 @@ public final class Dialogue {
     private final Keyboard keyboard;
     private final Consumer<String> out;
     private @Nullable Input held;
+    private boolean silent = true;
 
     public Dialogue(Keyboard keyboard, Consumer<String> out) {
         this.keyboard = keyboard;
@@ -31,7 +31,7 @@ public final class Dialogue {
     }
 
     /** Nothing at the input's end. Throws a {@link Refusal} for a message that cannot be used, which is then gone. */
-    public Optional<Message> next() throws IOException {
+    public Optional<Message> next() {
         while (true) {
             Input input = read("> ");
             if (input == Key.END) {
@@ -42,7 +42,9 @@ public final class Dialogue {
                 boolean fenced = first.equals(FENCE);
                 String text = fenced
                         ? gather("", next -> next.strip().equals(FENCE))
-                        : opensKey(first) ? gather(line.text() + "\n", next -> next.contains("-----END ")) : line.text();
+                        : opensKey(first)
+                                ? gather(line.text() + "\n", next -> next.contains("-----END "))
+                                : line.text();
                 if (text.length() > Keyboard.MAX_LENGTH) {
                     throw new Refusal("A message may have " + Keyboard.MAX_LENGTH + " characters. Say it in fewer");
                 }
@@ -58,14 +60,15 @@ public final class Dialogue {
         }
     }
 
-    /** Only a plain yes agrees. What is no answer at all is the next message, so that a script loses no line. */
+    /**
+     * Only a plain yes agrees. What is no answer at all is the next message, so that a script loses no line. Ctrl-C gives
+     * up the whole step, by a {@link Refusal}.
+     */
     public boolean confirm(String question) {
         out.accept(question + " [y/N]");
-        Input input;
-        try {
-            input = read("? ");
-        } catch (IOException gone) {
-            input = Key.END;
+        Input input = read("? ");
+        if (input == Key.CANCEL) {
+            throw new Refusal("Canceled; nothing more was done");
         }
         if (input instanceof Line line) {
             String answer = line.text().strip().toLowerCase(Locale.ROOT);
@@ -78,9 +81,15 @@ public final class Dialogue {
         return false;
     }
 
-    private Input read(String prompt) throws IOException {
+    /** Whether the user has typed nothing yet. */
+    public boolean isSilent() {
+        return silent;
+    }
+
+    private Input read(String prompt) {
         Input input = held == null ? keyboard.read(prompt) : held;
         held = null;
+        silent &= !(input instanceof Line line) || line.text().isBlank();
         return input;
     }
 
@@ -89,7 +98,7 @@ public final class Dialogue {
         return text.lastIndexOf("-----BEGIN ") > text.lastIndexOf("-----END ");
     }
 
-    private String gather(String start, Predicate<String> isLast) throws IOException {
+    private String gather(String start, Predicate<String> isLast) {
         StringBuilder text = new StringBuilder(start);
         while (true) {
             Input input = read("  ");
@@ -119,7 +128,8 @@ public final class Dialogue {
             return new Message.Request(text);
         }
         Verb verb = Verb.named(order.group(1))
-                .orElseThrow(() -> new Refusal("There is no such command; see /help. If that is a folder, put a word before it"));
+                .orElseThrow(() ->
+                        new Refusal("There is no such command; see /help. If that is a folder, put a word before it"));
         String operand = order.group(2) == null ? "" : order.group(2);
         if (text.lines().count() > 1) {
             throw new Refusal("A command takes one line, so nothing was done. Give one command at a time");

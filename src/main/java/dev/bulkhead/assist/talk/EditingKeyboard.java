@@ -12,9 +12,11 @@ import org.jline.reader.LineReader;
 import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.LineReaderImpl;
 import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
+import org.jline.utils.InfoCmp;
 
 /** The process's terminal, with JLine's editing. JLine is given no file, so it stores nothing. */
 public final class EditingKeyboard implements Keyboard {
@@ -22,10 +24,12 @@ public final class EditingKeyboard implements Keyboard {
     private final OfferedHistory history = new OfferedHistory();
     private final LineReader reader;
 
-    /** @param interrupt runs on Ctrl-C while no line is being read */
-    public EditingKeyboard(Runnable interrupt) throws IOException {
-        terminal = TerminalBuilder.builder().system(true).dumb(true).encoding(UTF_8).build();
-        terminal.handle(Terminal.Signal.INT, signal -> interrupt.run());
+    public EditingKeyboard() throws IOException {
+        terminal = TerminalBuilder.builder()
+                .system(true)
+                .dumb(true)
+                .encoding(UTF_8)
+                .build();
         reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .history(history)
@@ -63,7 +67,17 @@ public final class EditingKeyboard implements Keyboard {
     }
 
     @Override
+    public void onInterrupt(Runnable action) {
+        terminal.handle(Terminal.Signal.INT, signal -> action.run());
+    }
+
+    @Override
     public void close() throws IOException {
+        if (reader.isReading()) {
+            terminal.writer().println(LineReaderImpl.BRACKETED_PASTE_OFF);
+            terminal.puts(InfoCmp.Capability.keypad_local);
+            terminal.flush();
+        }
         terminal.close();
     }
 

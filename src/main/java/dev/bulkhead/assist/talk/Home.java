@@ -139,7 +139,8 @@ public final class Home {
                 },
                 true);
         if (content.length >= MAX_MEGABYTES << 20) {
-            throw new IOException(file(name) + " would pass the limit of " + MAX_MEGABYTES + " MB. Start anew with /new");
+            throw new IOException(
+                    file(name) + " would pass the limit of " + MAX_MEGABYTES + " MB. Start anew with /new");
         }
         Path next = file(".next");
         Files.deleteIfExists(next);
@@ -163,8 +164,13 @@ public final class Home {
     }
 
     private FileAttribute<?>[] mode(String permissions) {
-        return folder.orElseThrow().getFileSystem().supportedFileAttributeViews().contains("posix")
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))}
+        return folder.orElseThrow()
+                        .getFileSystem()
+                        .supportedFileAttributeViews()
+                        .contains("posix")
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+                }
                 : new FileAttribute<?>[0];
     }
 

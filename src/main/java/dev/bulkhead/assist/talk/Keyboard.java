@@ -7,7 +7,7 @@ import java.util.List;
 /** Where the user's lines come from. */
 public interface Keyboard extends Closeable {
     /** Of a message, in characters. */
-    int MAX_LENGTH = 100_000;
+    int MAX_LENGTH = 64_000;
 
     sealed interface Input {}
 
@@ -21,10 +21,14 @@ public interface Keyboard extends Closeable {
         END
     }
 
-    Input read(String prompt) throws IOException;
+    /** An input that breaks has ended. */
+    Input read(String prompt);
 
     /** Replaces what the arrow keys bring back. Nothing that is read joins it by itself. */
     default void offer(List<String> history) {}
+
+    /** What Ctrl-C does while no line is being read, where it can be told from a signal to end the process. */
+    default void onInterrupt(Runnable action) {}
 
     /** Any thread may call it, to give the terminal back as it was. */
     @Override

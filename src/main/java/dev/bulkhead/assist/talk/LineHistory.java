@@ -19,14 +19,17 @@ public final class LineHistory {
         return stored.read();
     }
 
-    /** Its secrets have to be gone already. A long paste is left out. */
+    /** Its secrets have to be gone already. */
     public void add(String message) throws IOException {
+        stored.change(entries -> append(entries, message));
+    }
+
+    /** Adds to a history in memory. A long paste is left out. */
+    public static void append(List<String> entries, String message) {
         if (message.length() <= MAX_LENGTH && !message.isBlank()) {
-            stored.change(entries -> {
-                entries.remove(message);
-                entries.add(message);
-                entries.subList(0, Math.max(0, entries.size() - MAX_ENTRIES)).clear();
-            });
+            entries.remove(message);
+            entries.add(message);
+            entries.subList(0, Math.max(0, entries.size() - MAX_ENTRIES)).clear();
         }
     }
 

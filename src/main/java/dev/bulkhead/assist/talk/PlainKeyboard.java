@@ -19,10 +19,10 @@ public final class PlainKeyboard implements Keyboard {
 
     /** Not by {@link BufferedReader#readLine}, which holds a line of any length. */
     @Override
-    public Input read(String prompt) throws IOException {
+    public Input read(String prompt) {
         StringBuilder line = new StringBuilder();
         while (!ended) {
-            int letter = in.read();
+            int letter = nextLetter();
             if (letter == '\n') {
                 return new Line(line.toString());
             }
@@ -32,5 +32,13 @@ public final class PlainKeyboard implements Keyboard {
             }
         }
         return line.isEmpty() ? Key.END : new Line(line.toString());
+    }
+
+    private int nextLetter() {
+        try {
+            return in.read();
+        } catch (IOException broken) {
+            return -1;
+        }
     }
 }

@@ -9,7 +9,11 @@ import java.util.function.Consumer;
 /** A document that is a list of texts. */
 record TextList(Home home, String name) {
     List<String> read() throws IOException {
-        return home.read(name + ".json", json -> Home.list(json, name).stream().map(TextList::text).toList())
+        return home.read(
+                        name + ".json",
+                        json -> Home.list(json, name).stream()
+                                .map(TextList::text)
+                                .toList())
                 .orElse(List.of());
     }
 

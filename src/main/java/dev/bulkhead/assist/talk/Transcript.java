@@ -24,9 +24,13 @@ public record Transcript(int number, Instant time, List<Turn> turns) {
                 .toList();
     }
 
-    /** How it began, on one line. */
-    public String title() {
-        String first = turns.get(0).text().strip().replaceAll("\\s+", " ");
+    String title() {
+        return opening(turns.get(0).text());
+    }
+
+    /** How a text begins, on one line. */
+    public static String opening(String text) {
+        String first = text.strip().replaceAll("\\s+", " ");
         return first.codePointCount(0, first.length()) <= TITLE_LENGTH
                 ? first
                 : first.substring(0, first.offsetByCodePoints(0, TITLE_LENGTH)) + "...";

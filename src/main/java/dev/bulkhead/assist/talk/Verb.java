@@ -35,7 +35,10 @@ public enum Verb {
         return switch (word.toLowerCase(Locale.ROOT)) {
             case "/exit" -> Optional.of(QUIT);
             case "/?" -> Optional.of(HELP);
-            default -> Arrays.stream(values()).filter(verb -> verb.word().equalsIgnoreCase(word)).findFirst();
+            default ->
+                Arrays.stream(values())
+                        .filter(verb -> verb.word().equalsIgnoreCase(word))
+                        .findFirst();
         };
     }
 

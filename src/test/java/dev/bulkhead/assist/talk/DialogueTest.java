@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.bulkhead.assist.talk.Message.Order;
 import dev.bulkhead.assist.talk.Message.Request;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -23,7 +22,7 @@ class DialogueTest {
     }
 
     @Test
-    void tellsCommandsFromRequestsAsWindowsSavesThem() throws IOException {
+    void tellsCommandsFromRequestsAsWindowsSavesThem() {
         Dialogue dialogue = of("\uFEFF/SAVE  my job.yaml \r\n\r\n/data/in goes to the sink!!\r\nEXIT");
 
         assertThat(dialogue.next()).contains(new Order("/SAVE  my job.yaml", Verb.SAVE, "my job.yaml"));
@@ -33,11 +32,12 @@ class DialogueTest {
     }
 
     @Test
-    void refusesAMessageAndGoesOnWithTheNext() throws IOException {
-        Dialogue dialogue = of(("/rn\n/run now\n/forget\n" + "x".repeat(Keyboard.MAX_LENGTH + 50) + "\ncafé\nfine\n\"\"\"\nhalf")
-                .getBytes(ISO_8859_1));
+    void refusesAMessageAndGoesOnWithTheNext() {
+        Dialogue dialogue =
+                of(("/rn\n/run now\n/forget\n" + "x".repeat(Keyboard.MAX_LENGTH + 50) + "\ncafé\nfine\n\"\"\"\nhalf")
+                        .getBytes(ISO_8859_1));
 
-        for (String cause : List.of("no such command", "Usage: /run", "Usage: /forget", "100000", "not UTF-8")) {
+        for (String cause : List.of("no such command", "Usage: /run", "Usage: /forget", "64000", "not UTF-8")) {
             assertThatThrownBy(dialogue::next).isInstanceOf(Refusal.class).hasMessageContaining(cause);
         }
         assertThat(dialogue.next()).contains(new Request("fine"));
@@ -46,14 +46,14 @@ class DialogueTest {
     }
 
     @Test
-    void aKeyIsOneMessage() throws IOException {
+    void aKeyIsOneMessage() {
         String key = "use -----BEGIN PRIVATE KEY-----\nQUJD\n/run\n-----END PRIVATE KEY-----";
 
         assertThat(of(key + "\n/show\n").next()).contains(new Request(key));
     }
 
     @Test
-    void nothingWithinAFenceIsACommand() throws IOException {
+    void nothingWithinAFenceIsACommand() {
         List<String> parts = List.of("/run", "/quit", "exit", "y", "\n", " ", "\"", "\\", "!", "İ", "🚢");
         Random random = new Random(13);
         for (int round = 0; round < 500; round++) {
@@ -67,7 +67,7 @@ class DialogueTest {
     }
 
     @Test
-    void onlyYesAgreesAndNoLineIsLost() throws IOException {
+    void onlyYesAgreesAndNoLineIsLost() {
         Dialogue dialogue = of("YES\n\nn\nyes, but without orders\n");
 
         assertThat(dialogue.confirm("?")).isTrue();

@@ -60,7 +60,9 @@ class HomeTest {
 
         assertThat(save(shared, "mine").number()).isEqualTo(1);
         assertThat(save(shared, "theirs").number()).isEqualTo(2);
-        assertThat(transcripts.list(skipped -> {})).extracting(Transcripts.Entry::title).containsExactly("mine", "theirs");
+        assertThat(transcripts.list(skipped -> {}))
+                .extracting(Transcripts.Entry::title)
+                .containsExactly("mine", "theirs");
     }
 
     @Test
@@ -98,7 +100,8 @@ class HomeTest {
         }
         assertThat(facts.remember("fact 1")).isFalse();
         assertThatThrownBy(() -> facts.remember("more")).hasMessageContaining("/forget one");
-        assertThatThrownBy(() -> facts.remember("x".repeat(Facts.MAX_LENGTH + 1))).hasMessageContaining("Shorten");
+        assertThatThrownBy(() -> facts.remember("x".repeat(Facts.MAX_LENGTH + 1)))
+                .hasMessageContaining("Shorten");
 
         String edited = "\uFEFF{\"format\": 1, \"facts\": \"no list\"}";
         Files.writeString(folder.resolve("facts.json"), edited);
@@ -111,7 +114,9 @@ class HomeTest {
 
     @Test
     void theHistoryKeepsTheLatestOnceEach() throws IOException {
-        List<String> full = IntStream.range(0, LineHistory.MAX_ENTRIES).mapToObj(number -> "line " + number).toList();
+        List<String> full = IntStream.range(0, LineHistory.MAX_ENTRIES)
+                .mapToObj(number -> "line " + number)
+                .toList();
         new TextList(home, "history").change(entries -> entries.addAll(full));
         LineHistory history = new LineHistory(home);
 
