@@ -28,12 +28,14 @@ final class PastedRows {
                     "\\bthe row with (?=the key |[^\\n=:]{1,64}+=)([^\\n]++)",
                     "\\bthe target takes the key ([^\\n]++)",
                     "(?:: |since )the value ([^\\n]++)",
-                    "\\bthe value ([^\\n]{1,200}?) (?:is too long|has [0-9]|is out of|does not fit|would be)",
-                    "\"(?:row|data|before|after|old|key|values)\" ?+: ?+(?=[\\[{])([^\\n]++)")
+                    "\\bthe value ([^\\n]{1,200}?) (?:is too long|has [0-9]|is out of|does not fit|would be)")
             .map(Pattern::compile)
             .toList();
 
     private static final Pattern VALUES = Pattern.compile("(?i)\\bvalues\\s{0,20}+(?=\\()");
+    private static final Pattern JSON_ROW =
+            Pattern.compile("\"(?:rows?|original_data|data|before|after|old|key|values)\" ?+: ?+(?=[\\[{])");
+    private static final Pattern JSON_TOKEN = Pattern.compile("(?s)\"(?:[^\"\\\\]|\\\\.)*+\"?+|.");
     private static final Pattern SQL_TOKEN =
             Pattern.compile("(?s)('(?:[^'\\\\]|\\\\.|'')*+'?+|\"[^\"]*+\"?+|[0-9][\\w.]*+)|[\\w:$]++|.");
     private static final Pattern RULE =
@@ -47,7 +49,7 @@ final class PastedRows {
     private PastedRows() {}
 
     static String hide(String text) {
-        return hideInErrors(hideInStatements(hideInTables(text)));
+        return hideInErrors(hideInJson(hideInStatements(hideInTables(text))));
     }
 
     static String hideInErrors(String text) {
@@ -83,6 +85,26 @@ final class PastedRows {
                 depth += first == '(' ? 1 : first == ')' ? -1 : 0;
                 shown.append(token.group(1) == null ? token.group() : HIDDEN);
                 done = token.end();
+            }
+        }
+        return shown.append(text, done, text.length()).toString();
+    }
+
+    /** The row of a dead letter, or of a change's message. */
+    private static String hideInJson(String text) {
+        StringBuilder shown = new StringBuilder();
+        Matcher row = JSON_ROW.matcher(text);
+        Matcher token = JSON_TOKEN.matcher(text);
+        int done = 0;
+        while (row.find(done)) {
+            shown.append(text, done, row.end()).append(HIDDEN);
+            done = row.end();
+            for (int depth = 0;
+                    (depth > 0 || done == row.end())
+                            && token.region(done, text.length()).lookingAt();
+                    done = token.end()) {
+                char first = text.charAt(done);
+                depth += first == '{' || first == '[' ? 1 : first == '}' || first == ']' ? -1 : 0;
             }
         }
         return shown.append(text, done, text.length()).toString();

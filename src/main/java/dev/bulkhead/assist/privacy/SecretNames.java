@@ -10,8 +10,9 @@ final class SecretNames {
             + "|user[._-]?info|signature|(?:^|[._-]|pg|db)(?:pass|pw|pwd|sig|auth))[._-]?[0-9]{0,3}$");
     private static final Pattern QUALIFIED = Pattern.compile(
             "(?i)(?:passw(?:or)?d|secret|token|api_?key)_(?!.*(?:file|path|dir|url|uri|name|header|type|limit)$)");
-    private static final Pattern STAND_IN = Pattern.compile("\\$\\{(?:\\w++|file:[^}]*+)}|<value>|\\*{3,}+"
-            + "|\\$(?=\\w*(?:PASS|PW|TOKEN|SECRET|KEY))[A-Z_]{2,80}+|(?i:true|false|null)|");
+    private static final Pattern STAND_IN =
+            Pattern.compile("\\{?+\\$\\{(?:\\w++|file:[^}]*+)}[\\])}!?:,.;]{0,3}+|<value>|\\*{3,}+"
+                    + "|\\$(?=\\w*(?:PASS|PW|TOKEN|SECRET|KEY))[A-Z_]{2,80}+|(?i:true|false|null)|");
 
     private SecretNames() {}
 
