@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.bulkhead.testing.ModelServer;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import org.hsqldb.jdbc.JDBCDriver;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PackagedJarIT {
@@ -65,6 +67,21 @@ class PackagedJarIT {
                 .contains("dev.bulkhead.connector.kafka.KafkaConnector")
                 .doesNotContain("org.apache.kafka", "org.apache.camel.component.kafka")
                 .doesNotContain("dev.langchain4j", "bedrockruntime", "org.jline");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void asksEachProviderForAFileAndItsCorrection(ModelServer.Wire wire) throws Exception {
+        String file = "```yaml\nsource: {url: '${SOURCE_URL}', %s: [größe]}\nsink: {url: '${SINK_URL}'}\n```";
+        try (ModelServer server = new ModelServer(wire).fail(529).answer(file.formatted("tablse"), file.formatted("tables"))) {
+            String[] ask = {"ask", "copy one table; the password is tulip-4410", "--output", "job.yaml"};
+            assertThat(new JarProcess(folder, List.of(), server.environment(), ask).expect(0))
+                    .contains("Trying again")
+                    .doesNotContain("tulip", ModelServer.KEY, "SLF4J");
+            assertThat(server.requests()).hasSize(3).noneMatch(request -> request.body().contains("tulip"));
+            assertThat(server.requests().get(2).text()).contains("größe", "unknown key");
+            assertThat(folder.resolve("job.yaml")).content(UTF_8).contains("tables: [größe]");
+        }
     }
 
     @Test
