@@ -73,12 +73,15 @@ class PackagedJarIT {
     @EnumSource
     void asksEachProviderForAFileAndItsCorrection(ModelServer.Wire wire) throws Exception {
         String file = "```yaml\nsource: {url: '${SOURCE_URL}', %s: [größe]}\nsink: {url: '${SINK_URL}'}\n```";
-        try (ModelServer server = new ModelServer(wire).fail(529).answer(file.formatted("tablse"), file.formatted("tables"))) {
+        try (ModelServer server =
+                new ModelServer(wire).fail(529).answer(file.formatted("tablse"), file.formatted("tables"))) {
             String[] ask = {"ask", "copy one table; the password is tulip-4410", "--output", "job.yaml"};
             assertThat(new JarProcess(folder, List.of(), server.environment(), ask).expect(0))
                     .contains("Trying again")
                     .doesNotContain("tulip", ModelServer.KEY, "SLF4J");
-            assertThat(server.requests()).hasSize(3).noneMatch(request -> request.body().contains("tulip"));
+            assertThat(server.requests())
+                    .hasSize(3)
+                    .noneMatch(request -> request.body().contains("tulip"));
             assertThat(server.requests().get(2).text()).contains("größe", "unknown key");
             assertThat(folder.resolve("job.yaml")).content(UTF_8).contains("tables: [größe]");
         }
