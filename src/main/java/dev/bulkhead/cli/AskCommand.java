@@ -43,7 +43,7 @@ final class AskCommand implements Command {
                         .description("Starts from this job file.")
                         .build())
                 .addOption(flag(CHECK, "Connects to the databases that you named, and predicts failures."))
-                .addOption(flag(SHARE_NAMES, "The same, and gives the model their table and column names."))
+                .addOption(flag(SHARE_NAMES, "Connects, and gives the model table and column names."))
                 .addOption(flag(SHOW_PROMPT, "Prints what would be sent to the model, and sends nothing."))
                 .addOption(OptionSpec.builder(RESUME)
                         .paramLabel("NUMBER")

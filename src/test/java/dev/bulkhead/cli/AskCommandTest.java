@@ -13,6 +13,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -266,6 +269,31 @@ class AskCommandTest {
         assertThat(model.requests()).hasSize(2);
         assertThat(asked.err()).contains("The check was not made");
         assertThat(shop.value("SELECT is_called FROM calls")).startsWith("f");
+    }
+
+    @Test
+    void aLockedTableOrADatabaseThatIsDownCostsOnlyItsNames() throws SQLException {
+        TestDatabase shop = shop();
+        shop.execute("CREATE TABLE busy (id int)");
+        String request = "copy " + url(shop) + " to postgresql://app@" + ClosedPort.FOR_GOOD.address() + "/dw";
+        try (Connection holder = shop.connect();
+                Statement statement = holder.createStatement()) {
+            holder.setAutoCommit(false);
+            statement.execute("LOCK TABLE busy");
+
+            Invocation asked = ask(request, "--share-names", "--show-prompt").expect(0);
+
+            assertThat(asked.out()).contains("\"public.busy\"", "\"public.customers\": [");
+            assertThat(asked.err()).contains("The model gets no names of postgresql://127.0.0.1");
+        }
+    }
+
+    @Test
+    void aSecretThatTheModelSpellsOutBecomesItsPlaceholder() {
+        String url = "postgresql://app:Tr0ub4dor@db1.invalid/shop";
+        model.answer(fenced(FILE.replace("${SOURCE_URL}", url)));
+
+        assertThat(ask("copy " + url).expect(0).out()).contains("app:${SHOP_PASSWORD}@");
     }
 
     private static TestDatabase shop() {

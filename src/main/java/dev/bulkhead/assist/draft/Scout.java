@@ -10,6 +10,7 @@ import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
+import dev.bulkhead.routing.TopicCheck;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -85,7 +86,11 @@ final class Scout {
     }
 
     Optional<Prediction> predict(Outcome.Valid draft, Job job) {
-        return consent.toConnect(places(draft)) ? Optional.of(JobCheck.predict(job, listener)) : Optional.empty();
+        if (!consent.toConnect(places(draft))) {
+            return Optional.empty();
+        }
+        TopicCheck.run(job, listener);
+        return Optional.of(JobCheck.predict(job, listener));
     }
 
     /** Whether the model may hear of this draft's tables. */
