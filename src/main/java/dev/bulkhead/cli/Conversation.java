@@ -45,7 +45,7 @@ final class Conversation {
                 && !call.arguments().hasMatchedOption(AskCommand.SHOW_PROMPT);
         memory = new ConversationMemory(Home.of(call.environment()), records, log, dialogue::confirm);
         keyboard.onInterrupt(steps::interrupt);
-        topic = topic();
+        topic = topic(true);
     }
 
     /** Returns the exit code. */
@@ -174,9 +174,14 @@ final class Conversation {
         return ExitCode.OK;
     }
 
+    /** Where there is no model, the advice is not given again. */
     private Topic topic() {
+        return topic(topic.hasModel());
+    }
+
+    private Topic topic(boolean seeksModel) {
         Redactor redactor = new Redactor(call.environment());
-        Optional<LanguageModel> gate = Drafts.gate(call, redactor);
+        Optional<LanguageModel> gate = seeksModel ? Drafts.gate(call, redactor) : Optional.empty();
         LanguageModel model = gate.orElse(prompt -> {
             throw new IllegalStateException("there is no model");
         });

@@ -227,9 +227,10 @@ class ConversationTest {
     void withoutAKeyItSaysHowToSetOneAndStillListsFacts() {
         environment.keySet().retainAll(Set.of("XDG_STATE_HOME"));
 
-        Invocation talk = talk("/remember this", "/facts", "copy the shop").expect(2);
+        Invocation talk =
+                talk("/remember this", "/new", "/facts", "copy the shop").expect(2);
 
-        assertThat(talk.err()).contains("ANTHROPIC_API_KEY", "There is no model");
+        assertThat(talk.err()).containsOnlyOnce("ANTHROPIC_API_KEY").contains("There is no model");
         assertThat(talk.out()).contains("1  this");
     }
 

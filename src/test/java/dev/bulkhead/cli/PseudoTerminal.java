@@ -62,7 +62,6 @@ final class PseudoTerminal implements AutoCloseable {
     /** Waits for a text that follows the one seen last. */
     void see(String text) throws IOException {
         await().pollInterval(Duration.ofMillis(20))
-                .atMost(Duration.ofSeconds(20))
                 .untilAsserted(() -> assertThat(screen().substring(seen)).contains(text));
         seen = screen().indexOf(text, seen) + text.length();
     }

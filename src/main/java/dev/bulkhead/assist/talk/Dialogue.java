@@ -1,7 +1,6 @@
 package dev.bulkhead.assist.talk;
 
 import dev.bulkhead.assist.talk.Keyboard.Input;
-import dev.bulkhead.assist.talk.Keyboard.Key;
 import dev.bulkhead.assist.talk.Keyboard.Line;
 import java.util.Locale;
 import java.util.Optional;
@@ -34,7 +33,7 @@ public final class Dialogue {
     public Optional<Message> next() {
         while (true) {
             Input input = read("> ");
-            if (input == Key.END) {
+            if (input == Keyboard.Key.END) {
                 return Optional.empty();
             }
             if (input instanceof Line line) {
@@ -67,7 +66,7 @@ public final class Dialogue {
     public boolean confirm(String question) {
         out.accept(question + " [y/N]");
         Input input = read("? ");
-        if (input == Key.CANCEL) {
+        if (input == Keyboard.Key.CANCEL) {
             throw new Refusal("Canceled; nothing more was done");
         }
         if (input instanceof Line line) {
@@ -102,7 +101,7 @@ public final class Dialogue {
         StringBuilder text = new StringBuilder(start);
         while (true) {
             Input input = read("  ");
-            if (input == Key.CANCEL) {
+            if (input == Keyboard.Key.CANCEL) {
                 return "";
             }
             if (!(input instanceof Line line)) {

@@ -100,7 +100,7 @@ public final class Home {
         }
         Path file = file(name);
         if (Files.isDirectory(file)) {
-            throw damaged(file);
+            throw damaged(file, "it is a folder");
         }
         try (InputStream in = Files.newInputStream(file)) {
             ByteBuffer bytes = ByteBuffer.wrap(in.readNBytes(MAX_MEGABYTES << 20));
@@ -116,8 +116,20 @@ public final class Home {
             return Optional.empty();
         } catch (FileSystemException e) {
             throw unusable(e);
-        } catch (JacksonException | CharacterCodingException | IllegalArgumentException | DateTimeException e) {
-            throw damaged(file);
+        } catch (JacksonException e) {
+            throw damaged(
+                    file,
+                    e.getLocation() == null
+                            ? "it is not JSON"
+                            : "line " + e.getLocation().getLineNr() + " is not JSON");
+        } catch (CharacterCodingException e) {
+            throw damaged(file, "it is not UTF-8");
+        } catch (DateTimeException e) {
+            throw damaged(file, "its time is not like 2026-03-01T10:15:30Z");
+        } catch (NumberFormatException e) {
+            throw damaged(file, "its format is no whole number");
+        } catch (IllegalArgumentException e) {
+            throw damaged(file, String.valueOf(e.getMessage()));
         }
     }
 
@@ -174,8 +186,8 @@ public final class Home {
                 : new FileAttribute<?>[0];
     }
 
-    private static IOException damaged(Path file) {
-        return new IOException(file + " is damaged. Mend it as JSON in UTF-8, or delete it");
+    private static IOException damaged(Path file, String reason) {
+        return new IOException(file + " is damaged (" + reason + "). Mend it, or delete it");
     }
 
     private static IOException unusable(FileSystemException error) {

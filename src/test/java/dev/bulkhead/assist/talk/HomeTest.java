@@ -74,7 +74,7 @@ class HomeTest {
             List<String> skipped = new ArrayList<>();
 
             assertThat(transcripts.list(skipped::add)).hasSize(1);
-            assertThat(skipped).singleElement().asString().contains("conversation-2.json is damaged");
+            assertThat(skipped).singleElement().asString().contains("conversation-2.json is damaged (line ");
         }
     }
 
@@ -105,7 +105,8 @@ class HomeTest {
 
         String edited = "\uFEFF{\"format\": 1, \"facts\": \"no list\"}";
         Files.writeString(folder.resolve("facts.json"), edited);
-        assertThatThrownBy(() -> facts.remember("more")).hasMessageContaining("facts.json is damaged");
+        assertThatThrownBy(() -> facts.remember("more"))
+                .hasMessageContaining("facts.json is damaged (facts is no list)");
         assertThat(Files.readString(folder.resolve("facts.json"))).isEqualTo(edited);
 
         Files.writeString(folder.resolve("facts.json"), edited.replace("\"no list\"", "[\"mended\"]"));
