@@ -296,6 +296,18 @@ class AskCommandTest {
         assertThat(ask("copy " + url).expect(0).out()).contains("app:${SHOP_PASSWORD}@");
     }
 
+    @Test
+    void aPasswordThatIsAlsoANameTurnsNoTableIntoAGlob() {
+        environment.put("SOURCE_URL", "postgresql://app:sales@db1.invalid/shop");
+        environment.put("SINK_URL", "postgresql://app@db2.invalid/dw");
+        String file = FILE + "source.tables: [\"sales.*\"]\n";
+        model.answer(fenced(file), fenced(file), fenced(file), fenced(file));
+
+        Invocation asked = ask("copy ${SOURCE_URL} to ${SINK_URL}").expect(2);
+
+        assertThat(asked.err()).contains("line 8: source.tables holds ***").doesNotContain("sales");
+    }
+
     private static TestDatabase shop() {
         TestDatabase shop = PostgresServer.shared().database();
         shop.execute(

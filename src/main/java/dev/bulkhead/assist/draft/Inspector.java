@@ -52,6 +52,7 @@ record Inspector(Redactor redactor, DraftGuard guard, Connectors connectors) {
     private Finding valid(String yaml, String remark) {
         requirePrintable(yaml);
         Entries entries = Entries.of(yaml);
+        requireUnhidden(entries);
         DraftGuard.Verdict verdict = admit(yaml);
         StandIns unset = new StandIns(entries, redactor.environmentFor(yaml));
         Job job = unset.parse(scope -> JobFile.parse(yaml, NAME, scope, connectors));
@@ -97,6 +98,18 @@ record Inspector(Redactor redactor, DraftGuard guard, Connectors connectors) {
                 throw mistake(
                         Origin.line(at + 1),
                         "it holds a tab or a control character; indent with spaces, and write others as escapes in double quotes");
+            }
+        }
+    }
+
+    /** A name that equals a secret has been starred, and would now be a glob for everything. A mask's own stars are fine. */
+    private static void requireUnhidden(Entries entries) {
+        for (Entries.Entry entry : entries.all()) {
+            if (entry.text().contains("***") && !entry.key().equals("transforms.value")) {
+                throw mistake(
+                        Origin.line(entry.line()),
+                        entry.key()
+                                + " holds ***, where a word was hidden because it equals a secret; write a ${VARIABLE} in its place");
             }
         }
     }
