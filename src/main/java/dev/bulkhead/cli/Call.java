@@ -60,7 +60,12 @@ record Call(
 
     /** The arguments that name the job, for a command that the user is to give next. Secrets are starred. */
     String naming(Job job) {
-        Stream<String> first = hasUrls() ? Stream.of(text(0), text(1)) : Stream.of(text(0));
+        return naming(job, hasUrls());
+    }
+
+    /** The same for a command that tells by itself whether its first two arguments are URLs. */
+    String naming(Job job, boolean urls) {
+        Stream<String> first = urls ? Stream.of(text(0), text(1)) : Stream.of(text(0));
         Stream<String> options = Stream.concat(
                 overrides().stream().flatMap(setting -> Stream.of(Syntax.SET, setting)),
                 assignments().stream().flatMap(pair -> Stream.of(Syntax.VARIABLE, pair)));

@@ -27,6 +27,7 @@ final class Commands {
                 new RetryCommand(),
                 new CheckCommand(),
                 new AskCommand(),
+                new ExplainCommand(),
                 new VerifyCommand(),
                 new RepairCommand(),
                 new StatusCommand(),

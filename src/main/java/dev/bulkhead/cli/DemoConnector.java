@@ -4,6 +4,7 @@ import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Advisor;
 import dev.bulkhead.plugin.ChangeLog;
 import dev.bulkhead.plugin.Connector;
 import dev.bulkhead.plugin.Sink;
@@ -64,5 +65,10 @@ record DemoConnector(Connector h2, DemoLedger ledger) implements Connector {
     @Override
     public Optional<String> violatedConstraint(Exception error) {
         return h2.violatedConstraint(error);
+    }
+
+    @Override
+    public Optional<Advisor> advisor() {
+        return h2.advisor();
     }
 }

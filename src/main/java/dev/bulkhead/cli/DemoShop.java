@@ -47,8 +47,8 @@ final class DemoShop implements AutoCloseable {
     }
 
     /** With tables that cannot be copied. */
-    void fill() throws SQLException {
-        openBranches(TABLES - BROKEN.size());
+    void fill(int tables) throws SQLException {
+        openBranches(tables - BROKEN.size());
         atSource(BROKEN_SOURCES);
         atSink(UNFIT_TARGETS);
     }

@@ -21,9 +21,9 @@ final class DemoTrade implements AutoCloseable {
     private static final int TABLES_A_MISHAP = 6;
     private static final int ROWS_A_TABLE = 200;
 
-    private record Mishap(String breaking, String mending) {}
+    record Mishap(String breaking, String mending) {}
 
-    private static final List<Mishap> MISHAPS = List.of(
+    static final List<Mishap> MISHAPS = List.of(
             new Mishap(
                     "ADD CONSTRAINT IF NOT EXISTS \"frozen_#\" CHECK (\"price\" < 0) NOCHECK",
                     "DROP CONSTRAINT IF EXISTS \"frozen_#\""),
@@ -77,8 +77,7 @@ final class DemoTrade implements AutoCloseable {
             int branch = 1 + (int) ((turn * (long) TABLES_A_MISHAP + one) * 379 % DemoShop.TABLES);
             Mishap mishap = MISHAPS.get(turn % MISHAPS.size());
             if (broken.contains(branch) != breaking) {
-                shop.atSink(("ALTER TABLE \"sales_#\" " + (breaking ? mishap.breaking() : mishap.mending()))
-                        .replace("#", Integer.toString(branch)));
+                alterTarget(branch, breaking ? mishap.breaking() : mishap.mending());
                 if (breaking) {
                     broken.add(branch);
                 } else {
@@ -89,7 +88,11 @@ final class DemoTrade implements AutoCloseable {
         }
     }
 
-    private void sell(int branch) throws SQLException {
+    void alterTarget(int branch, String clause) throws SQLException {
+        shop.atSink(("ALTER TABLE \"sales_#\" " + clause).replace("#", Integer.toString(branch)));
+    }
+
+    void sell(int branch) throws SQLException {
         List<String> row = List.of(
                 Integer.toString(1 + random.nextInt(ROWS_A_TABLE)),
                 "item " + random.nextInt(100),

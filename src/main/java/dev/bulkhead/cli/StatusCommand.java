@@ -52,11 +52,7 @@ final class StatusCommand implements Command {
         Optional<TablePattern> wanted = call.tables().stream().findFirst();
         JobHome home = call.home();
         Terminal terminal = call.terminal();
-        Optional<JobReport> live = ask(home, call.log());
-        Optional<JobReport> local = live.isPresent() ? live : StateFolder.readStatus(home.stateDir(), home.name());
-        Optional<JobReport> found = local.isEmpty()
-                ? lastRun(call.store())
-                : hasLeft(local.get()) ? ofCluster(call).or(() -> local) : local;
+        Optional<JobReport> found = find(call, home);
         if (found.isEmpty()) {
             terminal.print(
                     call.wantsJson()
@@ -76,6 +72,15 @@ final class StatusCommand implements Command {
             terminal.print(describe(report, shown, wanted.isPresent()));
         }
         return ExitCode.OK;
+    }
+
+    /** The newest report: the running job's, its folder's or its store's. */
+    static Optional<JobReport> find(Call call, JobHome home) throws IOException {
+        Optional<JobReport> live = ask(home, call.log());
+        Optional<JobReport> local = live.isPresent() ? live : StateFolder.readStatus(home.stateDir(), home.name());
+        return local.isEmpty()
+                ? lastRun(call.store())
+                : hasLeft(local.get()) ? ofCluster(call).or(() -> local) : local;
     }
 
     /** A status does not know the source's default schema, so a name without one is looked for in all. */

@@ -6,6 +6,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Advisor;
 import dev.bulkhead.plugin.ChangeLog;
 import dev.bulkhead.plugin.Connector;
 import dev.bulkhead.plugin.Sink;
@@ -143,5 +144,10 @@ final class ProvidedConnector implements Connector {
     @Override
     public Optional<String> violatedConstraint(Exception error) {
         return Optional.ofNullable(found).flatMap(connector -> connector.violatedConstraint(error));
+    }
+
+    @Override
+    public Optional<Advisor> advisor() {
+        return known().flatMap(Connector::advisor);
     }
 }

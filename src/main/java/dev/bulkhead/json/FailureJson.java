@@ -1,6 +1,7 @@
 package dev.bulkhead.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
@@ -28,6 +29,14 @@ public final class FailureJson {
         json.writeStringField("target", failure.partial() ? "partial" : "untouched");
     }
 
+    /** The same with its evidence, for a document that is read again. */
+    public static void writeWhole(TableFailure failure, JsonGenerator json) throws IOException {
+        writeFields(failure, json);
+        if (!failure.evidence().equals(Evidence.NONE)) {
+            Json.writeObject("evidence", failure.evidence(), EvidenceJson::writeFields, json);
+        }
+    }
+
     public static TableFailure read(TablePath table, Json.Tree json) {
         return new TableFailure(
                 table,
@@ -38,6 +47,7 @@ public final class FailureJson {
                 Instant.parse(json.get("first_failure_time").text()),
                 json.find("sql_state").map(Json.Tree::text).orElse(null),
                 json.get("hint").text(),
-                json.get("target").text().equals("partial"));
+                json.get("target").text().equals("partial"),
+                json.find("evidence").map(EvidenceJson::read).orElse(Evidence.NONE));
     }
 }

@@ -13,10 +13,11 @@ public final class Refusal extends RuntimeException {
     private final @Nullable String column;
     private final @Nullable String transform;
     private final transient @Nullable RowValues skipped;
+    private final transient Evidence evidence;
 
     /** {@code hint} says what a person can do about it, as a sentence without its full stop. */
     public Refusal(Scope scope, String message, String hint, @Nullable Throwable cause) {
-        this(scope, message, hint, cause, null, null, null);
+        this(scope, message, hint, cause, null, null, null, Evidence.NONE);
     }
 
     private Refusal(
@@ -26,13 +27,15 @@ public final class Refusal extends RuntimeException {
             @Nullable Throwable cause,
             @Nullable String column,
             @Nullable String transform,
-            @Nullable RowValues skipped) {
+            @Nullable RowValues skipped,
+            Evidence evidence) {
         super(message, cause);
         this.scope = scope;
         this.hint = hint;
         this.column = column;
         this.transform = transform;
         this.skipped = skipped;
+        this.evidence = evidence;
     }
 
     public Refusal(Scope scope, String message, String hint) {
@@ -53,7 +56,7 @@ public final class Refusal extends RuntimeException {
 
     /** The same refusal, of a value in this column. */
     public Refusal in(@Nullable String faultyColumn) {
-        return new Refusal(scope, getMessage(), hint, getCause(), faultyColumn, transform, skipped);
+        return new Refusal(scope, getMessage(), hint, getCause(), faultyColumn, transform, skipped, evidence);
     }
 
     public Optional<String> column() {
@@ -62,7 +65,7 @@ public final class Refusal extends RuntimeException {
 
     /** The same refusal, by a transform of this type. Its phase is then {@link Phase#TRANSFORM}, wherever it surfaces. */
     public Refusal by(String transformType) {
-        return new Refusal(scope, getMessage(), hint, getCause(), column, transformType, skipped);
+        return new Refusal(scope, getMessage(), hint, getCause(), column, transformType, skipped, evidence);
     }
 
     public Optional<String> transform() {
@@ -71,10 +74,19 @@ public final class Refusal extends RuntimeException {
 
     /** The same refusal from a reader that has passed over this row, and can go on with the next. */
     public Refusal skipping(RowValues row) {
-        return new Refusal(scope, getMessage(), hint, getCause(), column, transform, row);
+        return new Refusal(scope, getMessage(), hint, getCause(), column, transform, row, evidence);
     }
 
     public Optional<RowValues> skipped() {
         return Optional.ofNullable(skipped);
+    }
+
+    /** The same refusal, with the facts that a remedy is made from. */
+    public Refusal showing(Evidence found) {
+        return new Refusal(scope, getMessage(), hint, getCause(), column, transform, skipped, found);
+    }
+
+    public Evidence evidence() {
+        return evidence;
     }
 }

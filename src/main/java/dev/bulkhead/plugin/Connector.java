@@ -145,4 +145,9 @@ public interface Connector {
     default Optional<String> violatedConstraint(Exception error) {
         return Optional.empty();
     }
+
+    /** What knows the SQL that mends this system's failures, if it is a database that has some. */
+    default Optional<Advisor> advisor() {
+        return Optional.empty();
+    }
 }

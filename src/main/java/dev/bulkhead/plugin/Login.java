@@ -1,7 +1,9 @@
 package dev.bulkhead.plugin;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,17 @@ public record Login(
             all.setProperty("password", password);
         }
         return all;
+    }
+
+    /** The user, wherever it is given: by itself, as a property or as a parameter of the URL. */
+    public Optional<String> namedUser() {
+        return Optional.ofNullable(user)
+                .or(() -> Optional.ofNullable(properties.get("user")))
+                .or(() -> Pattern.compile("(?i)[?&;]user=([\\w.@-]+)(?:[&;]|$)")
+                        .matcher(url)
+                        .results()
+                        .map(match -> match.group(1))
+                        .findFirst());
     }
 
     /** Leaves out everything that may hold a secret. */

@@ -118,7 +118,7 @@ public final class StatusJson {
             json.writeNullField("failure");
         } else {
             json.writeObjectFieldStart("failure");
-            FailureJson.writeFields(failure, json);
+            FailureJson.writeWhole(failure, json);
             json.writeEndObject();
         }
         if (!table.instants().equals(InstantCounts.NONE)) {

@@ -6,6 +6,8 @@ import static org.awaitility.Awaitility.await;
 import dev.bulkhead.connector.postgres.PostgresCase;
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.engine.resume.Request;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.Phase;
@@ -13,6 +15,7 @@ import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.testing.Mending;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
@@ -40,6 +43,11 @@ class IsolationTest extends PostgresCase {
                 + "() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN " + body
                 + "; RETURN NULL; END $$; CREATE CONSTRAINT TRIGGER t AFTER INSERT ON " + table + " " + when
                 + " FOR EACH ROW EXECUTE FUNCTION on_" + table + "()");
+    }
+
+    private void assertRetried(TestJob job, String table) {
+        assertThat(job.run(Request.Mode.RETRY).status()).isEqualTo(JobStatus.FINISHED);
+        assertSameRows(table);
     }
 
     private static Map<String, Phase> phases(Collection<TableFailure> failures) {
@@ -87,6 +95,19 @@ class IsolationTest extends PostgresCase {
         assertThat(failures.get("picky").sqlState()).isEqualTo("23514");
         assertThat(tables(sink)).containsExactly("good", "late", "narrow", "picky");
         assertSameRows("good");
+
+        Mending.of(job)
+                .says(Cause.MISSING_TABLE, "spell the name as the source does: public.good")
+                .says(Cause.UNREADABLE, "has a where or a query in source.tables, correct it")
+                .run(Cause.NO_PRIVILEGE, "GRANT", source)
+                .run(Cause.ROW_SECURITY, "BYPASSRLS", source)
+                .run(Cause.MISSING_COLUMN, "ADD COLUMN", sink)
+                .run(Cause.NAME_TAKEN, "RENAME", sink)
+                .run(Cause.CHECK, "DROP CONSTRAINT", sink)
+                .run(Cause.TRIGGER, "DISABLE TRIGGER", sink);
+        job.set("source.tables", "['*', public.good, {name: divided, where: 'n > 0'}]")
+                .succeed();
+        assertMirrored();
     }
 
     @Test
@@ -94,12 +115,16 @@ class IsolationTest extends PostgresCase {
         fill(source, 5, "bad", "stuck");
         sink.execute("CREATE TABLE bad (id int PRIMARY KEY CHECK (id < 0), n int, note text)");
         trigger("stuck", "", "PERFORM pg_sleep(600)");
-        JobReport report = job().set("multi_table.failure_policy", "FAIL_FAST").run();
+        TestJob job = job().set("multi_table.failure_policy", "FAIL_FAST");
+        JobReport report = job.run();
         assertThat(report.failedFast()).isTrue();
         assertThat(report.status()).isEqualTo(JobStatus.FAILED);
         assertThat(report.tables())
                 .extracting(TableStatus::state)
                 .containsExactly(TableState.QUARANTINED, TableState.PENDING);
+
+        Mending.of(job).run(Cause.CHECK, "DROP CONSTRAINT", sink);
+        job.set("source.tables", "[bad]").succeed();
     }
 
     @Test
@@ -121,10 +146,15 @@ class IsolationTest extends PostgresCase {
     void aTableThatStaysLockedFailsAfterTheLockTimeout() throws Exception {
         fill(source, 20, "locked", "free");
         try (Connection held = lock(source, "locked")) {
-            Map<String, TableFailure> failures =
-                    job().set("multi_table.lock_timeout", "500ms").failures();
+            TestJob job = job().set("multi_table.lock_timeout", "500ms");
+            Map<String, TableFailure> failures = job.failures();
             assertThat(phases(failures.values())).isEqualTo(Map.of("locked", Phase.SOURCE_INIT));
             assertThat(failures.get("locked").message()).contains("still locked at the source after 500ms");
+
+            Mending mending = Mending.of(job);
+            assertThat(source.rows(mending.sql(Cause.LOCKED, "usename").get(0))).hasSize(1);
+            mending.run(Cause.LOCKED, "pg_terminate_backend", source);
+            job.set("multi_table.lock_timeout", "60s").succeed();
         }
     }
 
@@ -146,12 +176,15 @@ class IsolationTest extends PostgresCase {
         fill(source, 5, "stuck");
         trigger("stuck", "", "PERFORM pg_sleep(600)");
         String plodding = "SELECT g, repeat('x', 20000) AS pad, pg_sleep(0.015)::text FROM generate_series(1, 250) g";
-        Map<String, TableFailure> failures = job().set("checkpoint.interval", "100ms")
+        TestJob job = job().set("checkpoint.interval", "100ms")
                 .set("checkpoint.timeout", "2s")
-                .set("source.tables", "[stuck, {name: plodding, query: \"" + plodding + "\"}]")
-                .failures();
+                .set("source.tables", "[stuck, {name: plodding, query: \"" + plodding + "\"}]");
+        Map<String, TableFailure> failures = job.failures();
         assertThat(phases(failures.values())).isEqualTo(Map.of("stuck", Phase.CHECKPOINT));
         assertThat(sink.value("SELECT count(*) FROM plodding")).isEqualTo("250");
+
+        Mending.of(job).run(Cause.STALLED, "DISABLE TRIGGER", sink);
+        assertRetried(job.set("checkpoint.timeout", "60s"), "stuck");
     }
 
     @Test
@@ -191,6 +224,13 @@ class IsolationTest extends PostgresCase {
             assertThat(report.tables())
                     .extracting(TableStatus::state)
                     .containsExactly(TableState.QUARANTINED, TableState.DONE);
+
+            Mending.of(job).says(Cause.STALLED, "Let any open transaction on the table finish");
+            session.commit();
+            assertThat(job.set("checkpoint.timeout", "60s")
+                            .run(Request.Mode.RETRY)
+                            .status())
+                    .isEqualTo(JobStatus.FINISHED);
         }
     }
 
@@ -210,16 +250,24 @@ class IsolationTest extends PostgresCase {
     void aConnectionThatAlwaysDropsFailsItsTableInTheEnd() {
         fill(source, 5, "t", "other");
         trigger("t", "", "PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5)");
-        assertThat(job().failures()).containsOnlyKeys("t");
+        TestJob job = job();
+        assertThat(job.failures()).containsOnlyKeys("t");
+
+        Mending.of(job).run(Cause.INTERRUPTED, "DISABLE TRIGGER", sink);
+        assertRetried(job, "t");
     }
 
     @Test
     void aCommitThatAlwaysCostsItsConnectionFailsOnlyItsTable() {
         fill(source, 1, "t");
         trigger("t", "INITIALLY DEFERRED", "PERFORM pg_terminate_backend(pg_backend_pid()), pg_sleep(5)");
-        TableFailure failure = job().failures().get("t");
+        TestJob job = job();
+        TableFailure failure = job.failures().get("t");
         assertThat(failure.phase()).isEqualTo(Phase.CHECKPOINT);
         assertThat(failure.partial()).isFalse();
+
+        Mending.of(job).run(Cause.INTERRUPTED, "DISABLE TRIGGER", sink);
+        assertRetried(job, "t");
     }
 
     @ParameterizedTest
@@ -238,26 +286,44 @@ class IsolationTest extends PostgresCase {
             assertThat(run.get().error()).startsWith("The " + end + " failed");
             assertThat(run.get().failures()).isEmpty();
             assertThat(job.stateDir().resolve("summary.json")).content().contains("The " + end + " failed");
+
+            assertThat(Mending.of(job).explanation().report().error())
+                    .isEqualTo(run.get().error());
+            doomed.start();
+            job.succeed();
         }
     }
 
     @Test
-    void aReadOnlySinkIsNoTablesFault() {
+    void aReadOnlySinkIsNoTablesFault() throws Exception {
         fill(source, 5, "t");
         sink.execute("ALTER DATABASE " + sink.name() + " SET default_transaction_read_only = on");
-        JobReport report = job().run();
+        TestJob job = job();
+        JobReport report = job.run();
+
         assertThat(report.error()).contains("read-only");
         assertThat(report.failures()).isEmpty();
+
+        try (Connection session = sink.connect()) {
+            for (String sql :
+                    Mending.of(job).explanation().sharedRemedies().get(0).sql()) {
+                Sql.execute(session, sql);
+            }
+        }
+        job.succeed();
     }
 
     @Test
     void aFailedLargeTableSaysThatItsTargetIsPartial() {
         fill(source, 5000, "t");
         sink.execute("CREATE TABLE t (id int PRIMARY KEY CHECK (id < 5000), n int, note text)");
-        JobReport report =
-                job().set("source.chunk_size", "32kB").set("parallelism", "1").run();
+        TestJob job = job().set("source.chunk_size", "32kB").set("parallelism", "1");
+        JobReport report = job.run();
         assertThat(report.failures()).singleElement().matches(TableFailure::partial);
         assertThat(report.rowsWritten()).isPositive().isEqualTo(Long.parseLong(sink.value("SELECT count(*) FROM t")));
+
+        Mending.of(job).run(Cause.CHECK, "DROP CONSTRAINT", sink);
+        assertRetried(job, "t");
     }
 
     @Test

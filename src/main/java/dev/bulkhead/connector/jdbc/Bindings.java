@@ -50,7 +50,10 @@ final class Bindings {
                 if (!row.isNull(column)) {
                     binders.get(column).bind(statement, at + 1, row, column);
                 } else if (refusesNull[column]) {
-                    throw new IllegalArgumentException("the value is NULL, which the target does not allow");
+                    throw plan.refuseNull(
+                            row,
+                            plan.columns().get(column).name(),
+                            "the value is NULL, which the target does not allow");
                 } else {
                     statement.setNull(at + 1, sqlTypes[column]);
                 }

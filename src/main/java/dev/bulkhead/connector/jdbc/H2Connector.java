@@ -10,6 +10,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Advisor;
 import dev.bulkhead.plugin.Connector;
 import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.Source;
@@ -19,6 +20,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.h2.Driver;
 
 /** H2, embedded or over its own protocol. */
@@ -114,5 +116,10 @@ public final class H2Connector implements Connector {
     private static boolean sets(Address address, String setting) {
         return address.url().toUpperCase(Locale.ROOT).contains(";" + setting + "=")
                 || address.login().properties().keySet().stream().anyMatch(setting::equalsIgnoreCase);
+    }
+
+    @Override
+    public Optional<Advisor> advisor() {
+        return Optional.of(new H2Advisor());
     }
 }

@@ -7,6 +7,9 @@ import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Generator;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -83,6 +86,16 @@ record Definition(String name, String type, String formula, boolean nullable, St
     /** In a column that allows NULL, a counter would replace it. */
     Definition allowingNull(boolean allows) {
         return new Definition(name, type, formula, allows, allows && generator.equals(COUNTS) ? "" : generator, rest);
+    }
+
+    /** Without the check that {@link #read} has put last; nothing if it has none. */
+    Optional<Definition> unchecked() {
+        Matcher check = Pattern.compile(
+                        "(?s)((?: INVISIBLE)?(?: COMMENT '(?:[^'\\\\]|''|\\\\.)*+')?) (?!SRID|COMMENT|INVISIBLE).+")
+                .matcher(rest);
+        return check.matches()
+                ? Optional.of(new Definition(name, type, formula, nullable, generator, check.group(1)))
+                : Optional.empty();
     }
 
     Definition generatedBy(String newFormula, String newGenerator) {

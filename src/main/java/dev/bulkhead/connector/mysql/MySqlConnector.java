@@ -8,6 +8,7 @@ import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Advisor;
 import dev.bulkhead.plugin.ChangeLog;
 import dev.bulkhead.plugin.Connector;
 import dev.bulkhead.plugin.Sink;
@@ -104,5 +105,10 @@ public final class MySqlConnector implements Connector {
     @Override
     public Diagnosis diagnose(Exception error) {
         return Errors.diagnose(error);
+    }
+
+    @Override
+    public Optional<Advisor> advisor() {
+        return Optional.of(new MySqlAdvisor());
     }
 }

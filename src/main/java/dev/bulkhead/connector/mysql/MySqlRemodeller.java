@@ -52,7 +52,10 @@ final class MySqlRemodeller implements Remodeller {
 
     @Override
     public List<Column> columns() throws SQLException {
-        CatalogTable table = table();
+        return columnsOf(table());
+    }
+
+    static List<Column> columnsOf(CatalogTable table) {
         List<Column> columns = new ArrayList<>();
         for (Column column : new Schemas(false).of(table).columns()) {
             String sql = table.column(column.name()).orElseThrow().defaultSql();

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.ForeignKey;
 import dev.bulkhead.model.Index;
 import dev.bulkhead.model.Refusal;
@@ -151,7 +153,8 @@ final class MySqlTable implements SourceTable {
             CatalogTable table = Catalog.read(lease.connection(), origin.facts(), selection.path())
                     .filter(found -> !found.columns().isEmpty())
                     .orElseThrow(() -> Refusal.ofTable(
-                            "the catalog does not describe the table", "Grant the user SELECT on the table"));
+                                    "the catalog does not describe the table", "Grant the user SELECT on the table")
+                            .showing(Evidence.of(Cause.NO_PRIVILEGE)));
             described = table;
             return table;
         }

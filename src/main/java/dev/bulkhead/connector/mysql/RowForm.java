@@ -70,7 +70,7 @@ final class RowForm {
     boolean admitsNull(RowCursor row, int column) {
         boolean isNull = row.isNull(column);
         if (isNull && required[column]) {
-            throw plan.refuse(row, plan.columns().get(column).name(), "the target does not allow NULL", null);
+            throw plan.refuseNull(row, plan.columns().get(column).name(), "the target does not allow NULL");
         }
         return isNull;
     }

@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.plugin.LoggedTable;
 import dev.bulkhead.plugin.Selection;
@@ -22,8 +24,9 @@ record Candidate(Selection selection, Heap root, List<Heap> leaves, Survey surve
     Optional<Refusal> unfitness() {
         if (root.hidden()) {
             return Optional.of(Refusal.ofTable(
-                    "row security would hide some of its rows from this user",
-                    "Use the table's owner or a role with BYPASSRLS"));
+                            "row security would hide some of its rows from this user",
+                            "Use the table's owner or a role with BYPASSRLS")
+                    .showing(Evidence.of(Cause.ROW_SECURITY)));
         }
         return leaves.stream()
                 .flatMap(leaf -> unfitness(leaf).stream())
@@ -39,14 +42,20 @@ record Candidate(Selection selection, Heap root, List<Heap> leaves, Survey surve
         }
         if (!leaf.logged()) {
             return Optional.of(Refusal.ofTable(
-                    it + " is unlogged", "Run ALTER TABLE " + Pg.quote(leaf.path()) + " SET LOGGED, or exclude it"));
+                            it + " is unlogged",
+                            "Run ALTER TABLE " + Pg.quote(leaf.path()) + " SET LOGGED, or exclude it")
+                    .showing(Evidence.of(Cause.UNLOGGED).on(leaf.path())));
         }
         if (leaf.lacksIdentity()) {
             return Optional.of(Refusal.ofTable(
-                    it + " has no replica identity, so the source would refuse its updates once it is published",
-                    leaf.key().isEmpty()
-                            ? "Give it a primary key that is not deferrable, or run " + makeFull(leaf)
-                            : "Run ALTER TABLE " + Pg.quote(leaf.path()) + " REPLICA IDENTITY DEFAULT"));
+                            it
+                                    + " has no replica identity, so the source would refuse its updates once it is published",
+                            leaf.key().isEmpty()
+                                    ? "Give it a primary key that is not deferrable, or run " + makeFull(leaf)
+                                    : "Run ALTER TABLE " + Pg.quote(leaf.path()) + " REPLICA IDENTITY DEFAULT")
+                    .showing(Evidence.of(Cause.NO_REPLICA_IDENTITY)
+                            .on(leaf.path())
+                            .in(leaf.key().stream().map(Evidence.Field::named).toList())));
         }
         boolean strict = survey.version() >= Publication.GENERATED_VERSION;
         return leaf.omitted(survey.publication()).stream()
@@ -81,9 +90,10 @@ record Candidate(Selection selection, Heap root, List<Heap> leaves, Survey surve
                                 "Give the table a primary key that is each partition's identity, or run "
                                         + makeFull(leaf) + " and the same for the other partitions")
                         : Refusal.ofTable(
-                                "its columns in the job leave out a part of the replica identity ("
-                                        + String.join(", ", leaf.identity()) + ")",
-                                "Add that to its columns, or run " + makeFull(leaf)));
+                                        "its columns in the job leave out a part of the replica identity ("
+                                                + String.join(", ", leaf.identity()) + ")",
+                                        "Add that to its columns, or run " + makeFull(leaf))
+                                .showing(Evidence.of(Cause.NO_REPLICA_IDENTITY).on(leaf.path())));
     }
 
     /** See {@link LoggedTable#identity}. */
@@ -146,11 +156,12 @@ record Candidate(Selection selection, Heap root, List<Heap> leaves, Survey surve
                 .filter(leaf -> !publication.alterable() || !leaf.owned())
                 .findFirst()
                 .map(leaf -> Refusal.ofTable(
-                        call(leaf) + " is not in the publication " + publication.name()
-                                + ", and this user does not own "
-                                + (publication.alterable() ? "the table" : "the publication"),
-                        "As an owner of both, run ALTER PUBLICATION " + publication.name() + " ADD TABLE "
-                                + (root.isPartitioned() ? "" : "ONLY ") + Pg.quote(root.path())));
+                                call(leaf) + " is not in the publication " + publication.name()
+                                        + ", and this user does not own "
+                                        + (publication.alterable() ? "the table" : "the publication"),
+                                "As an owner of both, run ALTER PUBLICATION " + publication.name() + " ADD TABLE "
+                                        + (root.isPartitioned() ? "" : "ONLY ") + Pg.quote(root.path()))
+                        .showing(Evidence.of(Cause.NOT_PUBLISHED).naming(publication.name())));
     }
 
     /** Why the log cannot have its changes, whatever Bulkhead does. */

@@ -1,6 +1,8 @@
 package dev.bulkhead.connector.postgres;
 
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Prerequisite;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -108,10 +110,11 @@ final class Foundations {
     void check(Connection connection, String schema, List<Prerequisite> prerequisites) throws SQLException {
         if (!schemas.getOrDefault(schema, canCreateSchemas)) {
             throw Refusal.ofTable(
-                    "this user may not create " + (schemas.containsKey(schema) ? "tables in " : "") + "the schema "
-                            + schema + " at the sink",
-                    "Grant CREATE on the " + (schemas.containsKey(schema) ? "schema" : "database")
-                            + ", or choose another with sink.schema");
+                            "this user may not create " + (schemas.containsKey(schema) ? "tables in " : "")
+                                    + "the schema " + schema + " at the sink",
+                            "Grant CREATE on the " + (schemas.containsKey(schema) ? "schema" : "database")
+                                    + ", or choose another with sink.schema")
+                    .showing(Evidence.of(Cause.NO_CREATE_PRIVILEGE));
         }
         for (Prerequisite needed : prerequisites) {
             if (needed.sort() == Prerequisite.Sort.EXTENSION

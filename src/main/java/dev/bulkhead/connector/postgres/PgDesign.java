@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.TableDesign;
 import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Column;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Generator;
 import dev.bulkhead.model.Prerequisite;
 import dev.bulkhead.model.Refusal;
@@ -74,9 +76,10 @@ final class PgDesign implements TableDesign {
             if (override.isPresent()) {
                 if (foundations.lacksType(override.get()) && prerequisites().isEmpty()) {
                     throw Refusal.ofTable(
-                            "the sink has no type " + override.get() + ", which the job chose for column "
-                                    + column.name(),
-                            "Correct the type in the job file, or create it at the sink");
+                                    "the sink has no type " + override.get() + ", which the job chose for column "
+                                            + column.name(),
+                                    "Correct the type in the job file, or create it at the sink")
+                            .showing(Evidence.of(Cause.NO_TYPE).in(column.name()));
                 }
                 planned.add(TargetColumn.of(name, column.type(), override.get()));
             } else if (sameKind && !column.isDerived()) {
@@ -185,9 +188,10 @@ final class PgDesign implements TableDesign {
         List<String> owner = Sql.strings(connection, OTHER_OWNER.formatted(name));
         if (!owner.isEmpty()) {
             throw Refusal.ofTable(
-                    "the target " + destination.target() + " cannot be recreated, because it belongs to "
-                            + owner.get(0),
-                    "Load as its owner, or use DROP_DATA");
+                            "the target " + destination.target() + " cannot be recreated, because it belongs to "
+                                    + owner.get(0),
+                            "Load as its owner, or use DROP_DATA")
+                    .showing(Evidence.of(Cause.NOT_OWNER));
         }
         List<String> views = Sql.strings(connection, DEPENDENTS.formatted(name));
         if (!views.isEmpty()) {

@@ -10,6 +10,8 @@ import dev.bulkhead.connector.sql.OwnValues;
 import dev.bulkhead.connector.sql.RowEditor;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import java.sql.Connection;
@@ -145,8 +147,9 @@ final class PgExistingTable implements ExistingTable {
                         + ", p) ELSE has_any_column_privilege(" + table + ", p) END");
         if (!missing.isEmpty()) {
             throw Refusal.ofTable(
-                    "this user lacks " + String.join(" and ", missing) + " on the target " + facts.path(),
-                    "Grant SELECT, INSERT, UPDATE and DELETE on it");
+                            "this user lacks " + String.join(" and ", missing) + " on the target " + facts.path(),
+                            "Grant SELECT, INSERT, UPDATE and DELETE on it")
+                    .showing(Evidence.of(Cause.NO_PRIVILEGE));
         }
         links.check(facts.path());
     }
@@ -171,8 +174,9 @@ final class PgExistingTable implements ExistingTable {
         String missing = String.join(" and ", Sql.strings(connection, lacking));
         if (!missing.isEmpty()) {
             throw Refusal.ofTable(
-                    "to update the rows of " + facts.path() + ", this user needs " + missing,
-                    "Grant that, or replace the rows with DROP_DATA");
+                            "to update the rows of " + facts.path() + ", this user needs " + missing,
+                            "Grant that, or replace the rows with DROP_DATA")
+                    .showing(Evidence.of(Cause.NO_PRIVILEGE));
         }
     }
 

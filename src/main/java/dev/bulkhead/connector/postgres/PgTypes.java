@@ -1,8 +1,10 @@
 package dev.bulkhead.connector.postgres;
 
 import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;
 import java.util.List;
@@ -99,8 +101,10 @@ final class PgTypes {
             case INSTANT -> TargetColumn.of(name, timed, "timestamp" + seconds + " with time zone");
             case UNSUPPORTED ->
                 throw Refusal.ofTable(
-                        "there is no PostgreSQL type for column " + source.name() + " of type " + source.nativeType(),
-                        "Leave the column out with columns, or convert it in a query");
+                                "there is no PostgreSQL type for column " + source.name() + " of type "
+                                        + source.nativeType(),
+                                "Leave the column out with columns, or convert it in a query")
+                        .showing(Evidence.of(Cause.NO_TYPE).in(source.name()));
         };
     }
 

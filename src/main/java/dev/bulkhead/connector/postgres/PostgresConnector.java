@@ -11,6 +11,7 @@ import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.Address;
+import dev.bulkhead.plugin.Advisor;
 import dev.bulkhead.plugin.ChangeLog;
 import dev.bulkhead.plugin.Connector;
 import dev.bulkhead.plugin.Sink;
@@ -121,5 +122,10 @@ public final class PostgresConnector implements Connector {
     @Override
     public Optional<String> violatedConstraint(Exception error) {
         return PgErrors.server(error).map(ServerErrorMessage::getConstraint);
+    }
+
+    @Override
+    public Optional<Advisor> advisor() {
+        return Optional.of(new PgAdvisor());
     }
 }

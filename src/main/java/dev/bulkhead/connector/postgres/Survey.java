@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Selection;
@@ -90,6 +92,7 @@ final class Survey {
     }
 
     static Refusal missing() {
-        return Refusal.ofTable("the table does not exist", "Create it, or take it out of the job file");
+        return Refusal.ofTable("the table does not exist", "Create it, or take it out of the job file")
+                .showing(Evidence.of(Cause.MISSING_TABLE));
     }
 }

@@ -1,6 +1,8 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Destination;
@@ -69,8 +71,9 @@ public final class Alterations {
     public Optional<SQLException> attempt(String sql) throws SQLException {
         if (areForbidden()) {
             throw Refusal.ofTable(
-                    "the source has changed, and the target needs " + sql,
-                    "Run that at the sink, or set schema_changes.behavior: EVOLVE");
+                            "the source has changed, and the target needs " + sql,
+                            "Run that at the sink, or set schema_changes.behavior: EVOLVE")
+                    .showing(Evidence.of(Cause.SCHEMA_CHANGE).needing(sql));
         }
         if (!shop.dialect().undoesDdl()) {
             commit();
@@ -137,10 +140,11 @@ public final class Alterations {
 
     private static Refusal refusal(String sql, String reason, @Nullable SQLException cause) {
         return new Refusal(
-                Scope.TABLE,
-                "the target does not take " + sql + ": " + reason,
-                "Remove the obstacle at the sink, or make the change there yourself",
-                cause);
+                        Scope.TABLE,
+                        "the target does not take " + sql + ": " + reason,
+                        "Remove the obstacle at the sink, or make the change there yourself",
+                        cause)
+                .showing(Evidence.of(Cause.SCHEMA_CHANGE).needing(sql));
     }
 
     /** The refusal of a value that the target's rows should get in a new column. */

@@ -42,7 +42,8 @@ final class Arrivals {
     void addEarlier(TableSchema source, Destination destination, ExistingTable target, boolean created) {
         ColumnMatch match = new ColumnMatch(
                 source,
-                ColumnMatch.byName(source, destination, target.columns(), dialect.identifiers()),
+                destination,
+                ColumnMatch.byName(source, destination, target.columns(), dialect),
                 dialect,
                 false);
         arrived.put(

@@ -1,6 +1,8 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Column;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Generator;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;
@@ -11,9 +13,11 @@ import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Warnings;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A source table's columns paired with a target's, and what has to happen to values on the way. */
@@ -25,10 +29,17 @@ final class ColumnMatch {
     private final List<Pair> pairs = new ArrayList<>();
     private final Map<String, String> targetNames = new HashMap<>();
     private final RowLayout layout;
+    private final WantedTypes wanted;
 
     /** Pairs columns in order; {@code targets} has one for each of the table's. */
-    ColumnMatch(TableSchema table, List<TargetColumn> targets, SinkDialect dialect, boolean created) {
+    ColumnMatch(
+            TableSchema table,
+            Destination destination,
+            List<TargetColumn> targets,
+            SinkDialect dialect,
+            boolean created) {
         this.table = table;
+        this.wanted = new WantedTypes(table, destination, dialect);
         boolean identical = table.dialect().equals(dialect.name());
         for (int at = 0; at < targets.size(); at++) {
             Column source = table.columns().get(at);
@@ -38,7 +49,7 @@ final class ColumnMatch {
             }
             targetNames.put(source.name(), target.name());
             if (!target.computed()) {
-                pairs.add(new Pair(source, target, ValueFit.between(source, target)));
+                pairs.add(new Pair(source, target, fit(source, target)));
                 identical &= source.isDerived()
                         ? dialect.checksAsUsual(target)
                         : source.nativeType().equals(target.nativeType())
@@ -53,6 +64,14 @@ final class ColumnMatch {
                 sources);
     }
 
+    private Optional<ValueFit> fit(Column source, TargetColumn target) {
+        try {
+            return ValueFit.between(source, target);
+        } catch (Refusal unrelated) {
+            throw unrelated.showing(wanted.misfit(source, target));
+        }
+    }
+
     static Refusal twins(String target, String source) {
         return Refusal.ofTable(
                 "two columns would both go to column " + target + "; one of them is " + source,
@@ -61,24 +80,37 @@ final class ColumnMatch {
 
     /** Finds each of the table's columns among an existing target's: by its exact name, or else ignoring case. */
     static List<TargetColumn> byName(
-            TableSchema table, Destination destination, List<TargetColumn> present, Identifiers names) {
+            TableSchema table, Destination destination, List<TargetColumn> present, SinkDialect dialect) {
         List<TargetColumn> found = new ArrayList<>();
-        List<String> missing = new ArrayList<>();
+        List<Evidence.Field> missing = new ArrayList<>();
         for (Column column : table.columns()) {
-            String wanted = names.fit(destination.rename(column.name()));
-            find(wanted, present).ifPresentOrElse(found::add, () -> missing.add(wanted));
+            String wanted = dialect.identifiers().fit(destination.rename(column.name()));
+            find(wanted, present)
+                    .ifPresentOrElse(
+                            found::add,
+                            () -> missing.add(new WantedTypes(table, destination, dialect).missing(column, wanted)));
         }
+        Set<TargetColumn> paired = new HashSet<>(found);
+        List<TargetColumn> spare =
+                present.stream().filter(target -> !paired.contains(target)).toList();
         if (!missing.isEmpty()) {
+            Evidence lack = Evidence.of(Cause.MISSING_COLUMN).in(missing);
             throw Refusal.ofTable(
-                    "the target " + destination.target() + " has no column " + String.join(", ", missing),
-                    "Add the missing columns at the target, have a copy add them with sink.evolve: true, leave them out with columns, or use RECREATE_SCHEMA");
+                            "the target " + destination.target() + " has no column "
+                                    + String.join(", ", lack.columnNames()),
+                            "Add the missing columns at the target, have a copy add them with sink.evolve: true, leave them out with columns, or use RECREATE_SCHEMA")
+                    .showing(spare.size() == 1 ? lack.naming(spare.get(0).name()) : lack);
         }
-        for (TargetColumn target : present) {
-            if (target.required() && !found.contains(target)) {
-                throw Refusal.ofTable(
-                        "the target's column " + target.name() + " needs a value, and the source has no such column",
-                        "Give the column a default or allow NULL in it");
-            }
+        List<Evidence.Field> required = spare.stream()
+                .filter(TargetColumn::required)
+                .map(target -> Evidence.Field.named(target.name()))
+                .toList();
+        if (!required.isEmpty()) {
+            throw Refusal.ofTable(
+                            "the target's column " + required.get(0).name()
+                                    + " needs a value, and the source has no such column",
+                            "Give the column a default or allow NULL in it")
+                    .showing(Evidence.of(Cause.REQUIRED_COLUMN).in(required));
         }
         return found;
     }
@@ -152,7 +184,13 @@ final class ColumnMatch {
     RowWriter fitting(RowWriter writer, WritePlan plan) {
         List<Optional<ValueFit>> fits = pairs.stream().map(Pair::fit).toList();
         return fits.stream().anyMatch(Optional::isPresent)
-                ? new FittingWriter(writer, new RowFits(plan, fits))
+                ? new FittingWriter(
+                        writer,
+                        new RowFits(
+                                plan,
+                                fits,
+                                at -> wanted.misfit(
+                                        pairs.get(at).source(), pairs.get(at).target())))
                 : writer;
     }
 }

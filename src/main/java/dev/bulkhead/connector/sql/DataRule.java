@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.DataSaveMode;
@@ -39,9 +41,10 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
         }
         if (is(DataSaveMode.ERROR_WHEN_DATA_EXISTS)) {
             throw Refusal.ofTable(
-                    "the target " + destination.target()
-                            + " already holds rows, and the save mode is ERROR_WHEN_DATA_EXISTS",
-                    "Empty the target, or choose another sink.data_save_mode");
+                            "the target " + destination.target()
+                                    + " already holds rows, and the save mode is ERROR_WHEN_DATA_EXISTS",
+                            "Empty the target, or choose another sink.data_save_mode")
+                    .showing(Evidence.of(Cause.HOLDS_ROWS));
         }
         if (!keyed && destination.archive() && is(DataSaveMode.DROP_DATA)) {
             throw Refusal.ofTable(
@@ -57,9 +60,10 @@ record DataRule(Destination destination, ExistingTable target, boolean keyed, Id
         }
         if (!keyed && destination.dataSaveMode().isEmpty()) {
             throw Refusal.ofTable(
-                    "the target " + destination.target()
-                            + " already holds rows and there is no key, so copying would double them",
-                    "Set sink.data_save_mode: DROP_DATA to replace the rows, or APPEND_DATA to add to them");
+                            "the target " + destination.target()
+                                    + " already holds rows and there is no key, so copying would double them",
+                            "Set sink.data_save_mode: DROP_DATA to replace the rows, or APPEND_DATA to add to them")
+                    .showing(Evidence.of(Cause.HOLDS_ROWS));
         }
         return true;
     }

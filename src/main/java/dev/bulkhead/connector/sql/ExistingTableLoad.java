@@ -45,7 +45,7 @@ final class ExistingTableLoad implements Load {
         this.destination = destination;
         this.target = target;
         this.match = new ColumnMatch(
-                table, ColumnMatch.byName(table, destination, target.columns(), dialect.identifiers()), dialect, false);
+                table, destination, ColumnMatch.byName(table, destination, target.columns(), dialect), dialect, false);
         this.key = match.key(target.primaryKey());
         this.rule = new DataRule(destination, target, !key.isEmpty(), dialect.identifiers());
     }

@@ -31,7 +31,7 @@ final class NewTableLoad implements Load {
         this.destination = destination;
         this.replaced = replaced;
         this.design = dialect.design(table, destination);
-        this.match = new ColumnMatch(table, design.columns(), dialect, true);
+        this.match = new ColumnMatch(table, destination, design.columns(), dialect, true);
         this.work = destination.target();
     }
 
@@ -113,9 +113,10 @@ final class NewTableLoad implements Load {
                         "the sink's catalog does not show the table that was just created",
                         "Set parallelism: 1");
             }
-            match = new ColumnMatch(table, created.subList(0, table.columns().size()), dialect, false);
+            match = new ColumnMatch(
+                    table, destination, created.subList(0, table.columns().size()), dialect, false);
         } else if (!design.columns().equals(planned)) {
-            match = new ColumnMatch(table, design.columns(), dialect, true);
+            match = new ColumnMatch(table, destination, design.columns(), dialect, true);
         }
     }
 

@@ -1,17 +1,20 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowEncoder;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
  * The {@link ValueFit} of each column of a plan.
  *
  * @param fits empty for a column whose values are fine as they are
+ * @param misfits the evidence for a value that the column at some position refuses
  */
-record RowFits(WritePlan plan, List<Optional<ValueFit>> fits) {
+record RowFits(WritePlan plan, List<Optional<ValueFit>> fits, IntFunction<Evidence> misfits) {
 
     /** Whether any value of so many bytes is fine as it is. */
     boolean passes(int column, int bytes) {
@@ -48,7 +51,8 @@ record RowFits(WritePlan plan, List<Optional<ValueFit>> fits) {
         try {
             out.text(fits.get(column).orElseThrow().apply(row.text(column)));
         } catch (IllegalArgumentException misfit) {
-            throw plan.refuse(row, plan.columns().get(column).name(), String.valueOf(misfit.getMessage()), null);
+            throw plan.refuse(row, plan.columns().get(column).name(), String.valueOf(misfit.getMessage()), null)
+                    .showing(misfits.apply(column));
         }
     }
 }

@@ -39,7 +39,7 @@ final class SqlCounterpart implements Counterpart {
         this.warnings = warnings;
         this.target = target;
         ColumnMatch match = new ColumnMatch(
-                table, ColumnMatch.byName(table, destination, target.columns(), dialect.identifiers()), dialect, false);
+                table, destination, ColumnMatch.byName(table, destination, target.columns(), dialect), dialect, false);
         List<TargetColumn> written = match.targets();
         for (TargetColumn column : target.columns()) {
             int at = written.indexOf(column);

@@ -47,9 +47,8 @@ final class SqlFollower implements Follower {
                             + " has no transactions, so a change could reach it twice or in part",
                     "Give it a storage engine that has them, such as InnoDB");
         }
-        List<TargetColumn> paired = ColumnMatch.byName(
-                table, destination, target.columns(), shop.dialect().identifiers());
-        ColumnMatch match = new ColumnMatch(table, paired, shop.dialect(), false);
+        List<TargetColumn> paired = ColumnMatch.byName(table, destination, target.columns(), shop.dialect());
+        ColumnMatch match = new ColumnMatch(table, destination, paired, shop.dialect(), false);
         List<Column> sources = new ArrayList<>(match.layout().columns());
         List<TargetColumn> columns = new ArrayList<>(match.targets());
         for (String name : identity) {
@@ -71,11 +70,13 @@ final class SqlFollower implements Follower {
                 finding.stream().map(names::indexOf).toList(),
                 !identity.isEmpty(),
                 format);
+        WantedTypes wanted = new WantedTypes(table, destination, shop.dialect());
         fits = new RowFits(
                 plan.of(plan.columns()),
                 IntStream.range(0, columns.size())
                         .mapToObj(at -> ValueFit.between(sources.get(at), columns.get(at)))
-                        .toList());
+                        .toList(),
+                at -> wanted.misfit(sources.get(at), columns.get(at)));
         unindexed = !target.hasIndexOn(finding);
         if (unindexed && plan.unique()) {
             warnOfScans();

@@ -259,7 +259,7 @@ public final class SqlSink implements Sink {
     @Override
     public void cutOver(TableSchema table, Destination destination, boolean created) throws SQLException {
         ExistingTable target = targets.require(destination);
-        List<TargetColumn> paired = ColumnMatch.byName(table, destination, target.columns(), dialect.identifiers());
+        List<TargetColumn> paired = ColumnMatch.byName(table, destination, target.columns(), dialect);
         Map<String, Long> handedOut = new HashMap<>();
         for (int at = 0; at < paired.size(); at++) {
             if (table.columns().get(at).generator() instanceof Generator.Counter counter

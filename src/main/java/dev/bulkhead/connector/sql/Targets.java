@@ -2,6 +2,8 @@ package dev.bulkhead.connector.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
@@ -133,8 +135,9 @@ final class Targets {
 
     private static Refusal taken(TablePath target, Occupant.Other other) {
         return Refusal.ofTable(
-                "the name " + target + " is held by a " + other.kind() + " at the sink",
-                "Drop or rename that " + other.kind() + ", or give the table another name with sink.table");
+                        "the name " + target + " is held by a " + other.kind() + " at the sink",
+                        "Drop or rename that " + other.kind() + ", or give the table another name with sink.table")
+                .showing(Evidence.of(Cause.NAME_TAKEN).naming(other.kind()));
     }
 
     private Optional<Refusal> refusal(Destination destination) {
@@ -145,8 +148,10 @@ final class Targets {
         if (present(destination.target()).isEmpty()
                 && (mode == SchemaSaveMode.ERROR_WHEN_SCHEMA_NOT_EXIST || mode == SchemaSaveMode.IGNORE)) {
             return Optional.of(Refusal.ofTable(
-                    "the target " + destination.target() + " does not exist, and " + mode + " does not create it",
-                    "Create the table, or set sink.schema_save_mode: CREATE_SCHEMA_WHEN_NOT_EXIST"));
+                            "the target " + destination.target() + " does not exist, and " + mode
+                                    + " does not create it",
+                            "Create the table, or set sink.schema_save_mode: CREATE_SCHEMA_WHEN_NOT_EXIST")
+                    .showing(Evidence.of(Cause.MISSING_TARGET)));
         }
         return Optional.empty();
     }

@@ -2,6 +2,8 @@ package dev.bulkhead.connector.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowFormat;
@@ -41,6 +43,12 @@ public record WritePlan(TablePath table, List<TargetColumn> columns, List<String
     /** The refusal of the row at the cursor, naming its key and, if known, the column. */
     public Refusal refuse(RowCursor row, @Nullable String column, String reason, @Nullable Throwable cause) {
         return refuse(at -> row.isNull(at) ? "NULL" : row.text(at), column, reason, cause);
+    }
+
+    /** The same for a NULL that the column is known not to take. */
+    public Refusal refuseNull(RowCursor row, String column, String reason) {
+        return refuse(row, column, reason, null)
+                .showing(Evidence.of(Cause.NULL_VALUE).in(column));
     }
 
     /** The refusal of a row whose values can be had by their position. */

@@ -32,6 +32,7 @@ public final class Judge {
     private final End sinkEnd;
     private final Duration lockTimeout;
     private final Clock clock;
+    private final Inquiry inquiry;
 
     public Judge(Job job, End sourceEnd, End sinkEnd, Clock clock) {
         this.source = Side.source(job);
@@ -40,6 +41,12 @@ public final class Judge {
         this.sinkEnd = sinkEnd;
         this.lockTimeout = job.lockTimeout();
         this.clock = clock;
+        this.inquiry = new Inquiry(job);
+    }
+
+    /** Hears where a table goes, so that its failure can say so. */
+    public void note(TablePath table, TablePath target) {
+        inquiry.note(table, target);
     }
 
     /** Call it once the unit's connections are given back, since it may need one to ask whether the ends answer. */
@@ -144,7 +151,8 @@ public final class Judge {
                 first,
                 diagnosis.sqlState(),
                 Side.sentence(diagnosis.hint()),
-                false);
+                false,
+                inquiry.into(table, phase, error, diagnosis));
     }
 
     private Side sideOf(Phase phase) {

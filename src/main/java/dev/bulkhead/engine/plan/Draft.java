@@ -97,6 +97,7 @@ public record Draft(List<Entry> tables, List<TableFailure> ruledOut) {
                 ruledOut.add(judge.blame(
                         choice.path(), Phase.SINK_INIT, named.conflict().get()));
             } else {
+                judge.note(choice.path(), named.destination().target());
                 tables.add(new Entry(
                         choice.selection(),
                         present.get(at).chain(),

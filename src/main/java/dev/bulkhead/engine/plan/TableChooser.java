@@ -2,6 +2,8 @@ package dev.bulkhead.engine.plan;
 
 import dev.bulkhead.job.SourceSpec;
 import dev.bulkhead.job.TableEntry;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.End;
@@ -81,14 +83,18 @@ final class TableChooser {
         if (present.contains(path) || entry.query().isPresent()) {
             return new Choice(path, Optional.of(entry), Optional.empty());
         }
-        String hint = present.stream()
+        Optional<TablePath> meant = present.stream()
                 .filter(other -> other.table().equalsIgnoreCase(path.table()))
                 .sorted()
-                .findFirst()
-                .map(other -> "Did you mean " + other + "? Names are spelled as in the source's catalog")
+                .findFirst();
+        String hint = meant.map(other -> "Did you mean " + other + "? Names are spelled as in the source's catalog")
                 .orElse("Correct the name in source.tables, or let this user see the table");
         return new Choice(
-                path, Optional.of(entry), Optional.of(Refusal.ofTable("the table does not exist at the source", hint)));
+                path,
+                Optional.of(entry),
+                Optional.of(Refusal.ofTable("the table does not exist at the source", hint)
+                        .showing(Evidence.of(Cause.MISSING_TABLE)
+                                .naming(meant.map(TablePath::toString).orElse("")))));
     }
 
     /** A name beats a glob, and an entry with settings beats one without. */

@@ -59,7 +59,7 @@ public record Tidings(
             json.writeStringField("shape", logged.shape());
         } else if (table.getValue() instanceof ChangeLog.Coverage.Refused refused
                 && refused.reason() instanceof Fault.OfTable fault) {
-            Json.writeObject("failure", fault.failure(), FailureJson::writeFields, json);
+            Json.writeObject("failure", fault.failure(), FailureJson::writeWhole, json);
         }
     }
 

@@ -229,7 +229,7 @@ public final class OpenRun {
             if (failure != null) {
                 edits.add(notes.without(List.of(TableNotes.FAILED))
                         .and(Edit.adding(
-                                notes.note(TableNotes.FAILED, 0, json -> FailureJson.writeFields(failure, json)))));
+                                notes.note(TableNotes.FAILED, 0, json -> FailureJson.writeWhole(failure, json)))));
             } else if (report.isFinished()) {
                 edits.add(notes.without(List.of(TableNotes.UNLINKED))
                         .and(opening.aside() ? notes.flagging(TableNotes.CLOSED) : Edit.NONE));

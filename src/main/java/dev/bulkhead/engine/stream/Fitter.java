@@ -3,6 +3,8 @@ package dev.bulkhead.engine.stream;
 import dev.bulkhead.engine.plan.Draft;
 import dev.bulkhead.engine.schema.Shaper;
 import dev.bulkhead.engine.work.Attempt;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TableSchema;
@@ -78,8 +80,9 @@ final class Fitter {
         if (!sink.holds(destination, false)) {
             targetWasGone = true;
             throw Refusal.ofTable(
-                    "the target " + destination.target() + " is gone",
-                    "Put it back, or have it created and copied afresh with bulkhead resync");
+                            "the target " + destination.target() + " is gone",
+                            "Put it back, or have it created and copied afresh with bulkhead resync")
+                    .showing(Evidence.of(Cause.MISSING_TARGET));
         }
         boolean emptied = targetWasGone && !sink.holds(destination, true);
         targetWasGone = false;

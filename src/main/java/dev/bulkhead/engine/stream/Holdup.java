@@ -72,7 +72,7 @@ record Holdup(
         if (failure.isPresent()) {
             json.writeObjectFieldStart("failure");
             Json.writePath(failure.get().table(), json);
-            FailureJson.writeFields(failure.get(), json);
+            FailureJson.writeWhole(failure.get(), json);
             json.writeEndObject();
         }
     }

@@ -4,6 +4,8 @@ import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.watch.Counters;
 import dev.bulkhead.engine.watch.Sample;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.plugin.TableChangedException;
@@ -67,11 +69,12 @@ public final class Attempts {
     Fault overdue(Attempt attempt) {
         Phase phase = attempt.phase();
         Refusal reason = Refusal.ofTable(
-                "no progress for " + Judge.spell(checkpointTimeout) + " while waiting for the "
-                        + (phase.atSource() ? "source" : "sink"),
-                phase.atSource()
-                        ? "Look for a lock or a slow where or query, or raise checkpoint.timeout"
-                        : "Look for a lock or a slow trigger at the target, or raise checkpoint.timeout");
+                        "no progress for " + Judge.spell(checkpointTimeout) + " while waiting for the "
+                                + (phase.atSource() ? "source" : "sink"),
+                        phase.atSource()
+                                ? "Look for a lock or a slow where or query, or raise checkpoint.timeout"
+                                : "Look for a lock or a slow trigger at the target, or raise checkpoint.timeout")
+                .showing(Evidence.of(Cause.STALLED).at(phase.atSource()));
         Fault fault = judge.judge(
                 attempt.owner().path(),
                 Phase.CHECKPOINT,

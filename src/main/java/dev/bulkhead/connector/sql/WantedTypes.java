@@ -1,0 +1,52 @@
+package dev.bulkhead.connector.sql;
+
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Column;
+import dev.bulkhead.model.Evidence;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.TableSchema;
+import dev.bulkhead.plugin.Destination;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The types that a created target would have, as evidence against one that exists. They are worked out only once needed. */
+final class WantedTypes {
+    private final TableSchema table;
+    private final Destination destination;
+    private final SinkDialect dialect;
+    private final Map<String, Optional<TargetColumn>> known = new ConcurrentHashMap<>();
+
+    WantedTypes(TableSchema table, Destination destination, SinkDialect dialect) {
+        this.table = table;
+        this.destination = destination;
+        this.dialect = dialect;
+    }
+
+    /** For a column that the target lacks, and would call so. */
+    Evidence.Field missing(Column source, String name) {
+        return new Evidence.Field(name, of(source).map(TargetColumn::nativeType).orElse(""), true);
+    }
+
+    /** For a value that the target's column does not hold. Where that has the wanted type already, the row is to blame. */
+    Evidence misfit(Column source, TargetColumn held) {
+        return of(source)
+                .filter(wanted -> !wanted.nativeType().equalsIgnoreCase(held.nativeType()))
+                .map(wanted -> new Evidence.Field(
+                        held.name(), wanted.nativeType(), Inclusion.holds(wanted.type(), held.type())))
+                .map(field -> Evidence.of(Cause.NARROW_COLUMN).in(List.of(field)))
+                .orElse(Evidence.of(Cause.BAD_ROW).in(held.name()));
+    }
+
+    private Optional<TargetColumn> of(Column source) {
+        return known.computeIfAbsent(source.name(), name -> {
+            try {
+                return Optional.of(
+                        WantedColumn.of(source, table, destination, dialect).target());
+            } catch (Refusal noType) {
+                return Optional.empty();
+            }
+        });
+    }
+}

@@ -1,0 +1,74 @@
+package dev.bulkhead.model;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What is known about a failure apart from its message. A text that is not known is empty.
+ *
+ * @param atSource whether the cause lies at the source, rather than at the sink
+ * @param connector the name of that end's
+ * @param object the table that it concerns, as that end names it
+ * @param user with whom the job logs in there
+ * @param name of the constraint, the publication or the table that was probably meant; or the kind of object in the way
+ * @param statement DDL that the target needs, in its own SQL
+ */
+public record Evidence(
+        Cause cause,
+        boolean atSource,
+        String connector,
+        Optional<TablePath> object,
+        String user,
+        List<Field> columns,
+        String name,
+        String statement) {
+    public static final Evidence NONE = of(Cause.UNKNOWN);
+
+    /**
+     * A column of the object.
+     *
+     * @param type the one that it needs, in that end's SQL
+     * @param lossless whether that type is sure to hold the values that the column has now
+     */
+    public record Field(String name, String type, boolean lossless) {
+        public static Field named(String name) {
+            return new Field(name, "", true);
+        }
+    }
+
+    public static Evidence of(Cause cause) {
+        return new Evidence(cause, false, "", Optional.empty(), "", List.of(), "", "");
+    }
+
+    public Evidence because(Cause other) {
+        return new Evidence(other, atSource, connector, object, user, columns, name, statement);
+    }
+
+    public Evidence at(boolean source) {
+        return new Evidence(cause, source, connector, object, user, columns, name, statement);
+    }
+
+    public Evidence on(TablePath table) {
+        return new Evidence(cause, atSource, connector, Optional.of(table), user, columns, name, statement);
+    }
+
+    public Evidence in(List<Field> fields) {
+        return new Evidence(cause, atSource, connector, object, user, List.copyOf(fields), name, statement);
+    }
+
+    public Evidence in(String column) {
+        return in(List.of(Field.named(column)));
+    }
+
+    public Evidence naming(String other) {
+        return new Evidence(cause, atSource, connector, object, user, columns, other, statement);
+    }
+
+    public Evidence needing(String sql) {
+        return new Evidence(cause, atSource, connector, object, user, columns, name, sql);
+    }
+
+    public List<String> columnNames() {
+        return columns.stream().map(Field::name).toList();
+    }
+}
