@@ -49,11 +49,13 @@ public final class Gate implements LanguageModel {
 
     @Override
     public String answer(Prompt prompt) throws ModelException {
-        return behind.answer(new Prompt(
+        String answer = behind.answer(new Prompt(
                 redactor.concealInInstructions(prompt.system()),
                 prompt.turns().stream()
                         .map(turn -> new Turn(turn.role(), redactor.conceal(turn.text())))
                         .toList()));
+        redactor.heard(answer);
+        return answer;
     }
 
     private static String printable(Prompt prompt) {

@@ -17,7 +17,7 @@ final class PastedRows {
 
     /** Each hides its first group. A value may hold anything, so most take the rest of the line. */
     private static final List<Pattern> ERRORS = Stream.of(
-                    "\\)=" + BRACKETED,
+                    "(?:\\b(?:[Kk]ey|llave|chave|chiave) \"?+|Ключ \"?+|[»«]\\h?+)\\([^\\n]{1,300}?\\)=" + BRACKETED,
                     "(?i:failing row contains) " + BRACKETED,
                     "Duplicate entry '([^\\n]{0,2000}(?=' for key)|[^\\n]++)",
                     "(?:[Ii]ncorrect|[Ii]nvalid|Truncated) [\\w -]{1,40}(?:value|string): '([^\\n]{0,2000}(?=' for column)|[^\\n]++)",

@@ -26,6 +26,11 @@ public final class Redactor {
     private final Map<String, String> environment;
     private final Vault vault;
 
+    /** The latest of what has passed as the user wrote it. */
+    private final StringBuilder open = new StringBuilder();
+
+    private boolean secretAskedFor;
+
     public Redactor(Map<String, String> environment) {
         this.environment = Map.copyOf(environment);
         this.vault = new Vault(this.environment);
@@ -38,13 +43,14 @@ public final class Redactor {
      */
     public String redact(String typed) {
         notice(typed);
-        return withoutSecrets(PastedRows.hide(typed));
+        boolean isReply = secretAskedFor && SpokenSecrets.isBareSecret(typed.strip());
+        return opened(isReply ? placeholderFor(typed.strip(), "password") : withoutSecrets(PastedRows.hide(typed)));
     }
 
     /** For a job file, which also loses its comments. It throws as {@link #redact} does. */
     public String redactJob(String yaml) {
         notice(yaml);
-        return new JobText(this).redact(yaml);
+        return opened(new JobText(this).redact(yaml));
     }
 
     /**
@@ -57,7 +63,8 @@ public final class Redactor {
 
     /** From now on, also hides the secrets that a job has at this moment. */
     public void know(Secrets secrets) {
-        secrets.values().forEach(vault::watch);
+        // A job takes all of an endpoint for a secret. One that the user wrote openly has to stay usable in drafts.
+        secrets.values().stream().filter(value -> open.indexOf(value) < 0).forEach(vault::watch);
     }
 
     /** The environment and the secrets that the job uses, each escaped if the job has it in a URL. */
@@ -88,6 +95,15 @@ public final class Redactor {
                 .map(Use::name)
                 .distinct()
                 .toList();
+    }
+
+    void heard(String answer) {
+        secretAskedFor = SpokenSecrets.asksForOne(answer);
+    }
+
+    private String opened(String text) {
+        open.append(text).append('\n').delete(0, Math.max(0, open.length() - MAX_LENGTH));
+        return text;
     }
 
     boolean holds(String name) {

@@ -22,10 +22,13 @@ final class SpokenSecrets {
     private static final Pattern BESIDE = Pattern.compile("(?iu)" + NOUN + " {1,10}+");
     private static final Pattern BEFORE =
             Pattern.compile("(?iu)(?<!\\S)(\\S{4,200}+) (?:is|as) (?:the|my|its|our) (?:\\w{1,30}+ )??" + NOUN);
+    private static final Pattern MENTION = Pattern.compile("(?iu)" + NOUN);
+    private static final Pattern ABOUT_COLUMNS = Pattern.compile("(?i)\\b(?:column|mask)");
+    private static final Pattern NO_SECRET = Pattern.compile("(?i:y|n|yes|ok|okay|sure|skip)[.!]?|/[a-z]++|\\$?[A-Z]++_[A-Z_]++|.*(?:\\$\\{|jdbc:|(?i:password)=).*");
     private static final Pattern LOGIN = Pattern.compile(
             "(?i)(?:\\b(?:with|using|use)(?: the)?|\\b(?:user|username|login|as):? \\S++(?: and| with)?(?: the)?|[,(]) ?\\z");
     private static final Pattern NAME =
-            Pattern.compile("\\p{L}[\\p{Ll}_.*-]*+[:?!)]?+|\\p{Lu}++(?:_\\p{Lu}++)++|\\W++|\\S*://.*");
+            Pattern.compile("[\\p{L}*][\\p{Ll}_.*-]*+[:?!)]?+|\\p{Lu}++(?:_\\p{Lu}++)++|\\W++|\\S*://.*");
     private static final Set<String> ORDINARY =
             Set.of(("a an the and or but not no none in on at of for from to with without as by is"
                             + " was are be it its this that these those my our your their same also too only all both each every everywhere"
@@ -54,6 +57,16 @@ final class SpokenSecrets {
                 .forEach(match -> Literals.at(text, match.start(), Literals.WORD, label(match.group(2)))
                         .filter(word -> word.start() > match.start() || looksSecret(word.value()))
                         .ifPresent(found));
+    }
+
+    /** Whether a model's answer is a question, to which the reply may be a bare password. */
+    static boolean asksForOne(String answer) {
+        return !answer.contains("```") && !ABOUT_COLUMNS.matcher(answer).find() && MENTION.matcher(answer).find();
+    }
+
+    /** Whether a whole message is one word, and neither a plain reply, a command, a variable nor an address. */
+    static boolean isBareSecret(String message) {
+        return !NO_SECRET.matcher(message).matches() && !isOrdinary(message) && Literals.WORD.matcher(message).matches();
     }
 
     private static void after(

@@ -21,6 +21,7 @@ final class Vault {
 
     private static final Pattern NAME_IN_ADDRESS = Pattern.compile(
             "(?:://|\\b(?:user|dbname|host)[=:] ?+)([\\w.-]{1,64}+)|@([\\w.-]{1,64}+)|[\\w\\]]/([\\w-]{1,64}+)(?![^\\s@]{0,200}+@)");
+    private static final Pattern PLAIN_NAME = Pattern.compile("[a-z][a-z0-9_-]{0,14}+");
     private static final int MAX_NAMES = 10_000;
 
     private final Map<String, String> environment;
@@ -61,6 +62,9 @@ final class Vault {
                 }
             } else if (value.contains("://")) {
                 UrlSecrets.find(value, secret -> labels.putIfAbsent(secret.value(), secret.label()));
+                notice(value);
+            } else if (name.matches(".*(?:USER|USERNAME|DATABASE|_DB)")) {
+                words.add(value);
             }
         });
         labels.keySet().removeIf(String::isBlank);
@@ -79,7 +83,7 @@ final class Vault {
                 .limit(Math.max(0, MAX_NAMES - words.size()))
                 .forEach(match -> {
                     String name = match.group(match.group(1) != null ? 1 : match.group(2) != null ? 2 : 3);
-                    if (name.matches("[a-z_]++")) {
+                    if (PLAIN_NAME.matcher(name).matches()) {
                         words.add(name);
                     }
                 });

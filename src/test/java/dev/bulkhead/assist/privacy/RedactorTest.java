@@ -101,6 +101,7 @@ class RedactorTest {
                 hash users.password everywhere; the password is in ${SHOP_PASSWORD}
                 the password is wrong, and the token is expired
                 rename password to pw_hash
+                only rows where (a, b)=(1, 2), and leave out token *_tmp
                 copy postgresql://app@db:5432/shop?user=a@b and mail ops@example.test
                 from mysql://db:3306/shop to postgresql://app:${PW}@dw/main
                 replace emails with the value REDACTED, where status = 'paid' and token_type = 'x'
@@ -156,6 +157,12 @@ class RedactorTest {
         Redactor knowing = new Redactor(
                 Map.of("DW_TOKEN", "plainvalue1", "PWD", "/home/me", "SHOP_URL", "mysql://a:inner%2Bone@h/shop"));
         assertThat(knowing.redact("plainvalue1 inner+one /home/me")).isEqualTo("${DW_TOKEN} ${SHOP_PASSWORD} /home/me");
+    }
+
+    @Test
+    void aVariablesPasswordThatIsAlsoItsUsersNameStaysAWord() {
+        Redactor knowing = new Redactor(Map.of("SHOP_URL", "mysql://shop:shop@h/d", "PGUSER", "depot", "PGPASSWORD", "depot"));
+        assertThat(knowing.redact("copy shop to depot")).isEqualTo("copy shop to depot");
     }
 
     @Test
