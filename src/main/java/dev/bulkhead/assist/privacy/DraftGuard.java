@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  */
 public final class DraftGuard {
     /**
+     * What the guard makes of a draft.
+     *
      * @param objections why the draft must not even be validated, in words for the model
      * @param cautions what the user has to see before anything connects
      */

@@ -25,7 +25,7 @@ final class JobText {
     private static final Pattern BLANK_LINES = Pattern.compile("\\n{3,}+");
 
     private final Redactor redactor;
-    private final Map<ScalarNode, String> secretKeys = new IdentityHashMap<>();
+    private final IdentityHashMap<ScalarNode, String> secretKeys = new IdentityHashMap<>();
     private final Set<ScalarNode> keys = Collections.newSetFromMap(new IdentityHashMap<>());
     private final SortedMap<Integer, ScalarNode> scalars = new TreeMap<>();
 

@@ -24,7 +24,8 @@ final class SpokenSecrets {
             Pattern.compile("(?iu)(?<!\\S)(\\S{4,200}+) (?:is|as) (?:the|my|its|our) (?:\\w{1,30}+ )??" + NOUN);
     private static final Pattern MENTION = Pattern.compile("(?iu)" + NOUN);
     private static final Pattern ABOUT_COLUMNS = Pattern.compile("(?i)\\b(?:column|mask)");
-    private static final Pattern NO_SECRET = Pattern.compile("(?i:y|n|yes|ok|okay|sure|skip)[.!]?|/[a-z]++|\\$?[A-Z]++_[A-Z_]++|.*(?:\\$\\{|jdbc:|(?i:password)=).*");
+    private static final Pattern NO_SECRET = Pattern.compile(
+            "(?i:y|n|yes|ok|okay|sure|skip)[.!]?|/[a-z]++|\\$?[A-Z]++_[A-Z_]++|.*(?:\\$\\{|jdbc:|(?i:password)=).*");
     private static final Pattern LOGIN = Pattern.compile(
             "(?i)(?:\\b(?:with|using|use)(?: the)?|\\b(?:user|username|login|as):? \\S++(?: and| with)?(?: the)?|[,(]) ?\\z");
     private static final Pattern NAME =
@@ -46,7 +47,7 @@ final class SpokenSecrets {
                 STATED,
                 text,
                 found,
-                (match, word) -> isPassword(match) && !match.group().endsWith(" to ") || looksSecret(word));
+                (match, word) -> (isPassword(match) && !match.group().endsWith(" to ")) || looksSecret(word));
         after(
                 BESIDE,
                 text,
@@ -61,12 +62,16 @@ final class SpokenSecrets {
 
     /** Whether a model's answer is a question, to which the reply may be a bare password. */
     static boolean asksForOne(String answer) {
-        return !answer.contains("```") && !ABOUT_COLUMNS.matcher(answer).find() && MENTION.matcher(answer).find();
+        return !answer.contains("```")
+                && !ABOUT_COLUMNS.matcher(answer).find()
+                && MENTION.matcher(answer).find();
     }
 
     /** Whether a whole message is one word, and neither a plain reply, a command, a variable nor an address. */
     static boolean isBareSecret(String message) {
-        return !NO_SECRET.matcher(message).matches() && !isOrdinary(message) && Literals.WORD.matcher(message).matches();
+        return !NO_SECRET.matcher(message).matches()
+                && !isOrdinary(message)
+                && Literals.WORD.matcher(message).matches();
     }
 
     private static void after(

@@ -161,7 +161,8 @@ class RedactorTest {
 
     @Test
     void aVariablesPasswordThatIsAlsoItsUsersNameStaysAWord() {
-        Redactor knowing = new Redactor(Map.of("SHOP_URL", "mysql://shop:shop@h/d", "PGUSER", "depot", "PGPASSWORD", "depot"));
+        Redactor knowing =
+                new Redactor(Map.of("SHOP_URL", "mysql://shop:shop@h/d", "PGUSER", "depot", "PGPASSWORD", "depot"));
         assertThat(knowing.redact("copy shop to depot")).isEqualTo("copy shop to depot");
     }
 
