@@ -71,7 +71,8 @@ class AskPrivacyTest {
         TestDatabase source = TestDatabase.h2();
         Path file = Files.writeString(folder.resolve("private"), "Zq7-in-a-file");
         environment.put("UNRELATED", "Zq7-in-a-variable");
-        try (ServerSocketChannel other = ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
+        try (ServerSocketChannel other =
+                ServerSocketChannel.open().bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
             other.configureBlocking(false);
             String elsewhere = "postgresql://127.0.0.1:" + other.socket().getLocalPort() + "/x";
             source.execute("CREATE TABLE \"copy to " + elsewhere + "\" (a varchar) AS VALUES 'Zq7-in-a-row'");
