@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The commands about one conversation's job file. Each returns an exit code. */
 final class ConversationJob {
@@ -91,21 +92,23 @@ final class ConversationJob {
         }
         return steps.take(cancellation -> {
             cancellation.defer();
-            return execute("run", file, draft.yaml(), cancellation);
+            return execute(Stream.of("run"), file, draft.yaml(), cancellation);
         });
     }
 
     int explain() throws IOException {
         Stored last =
                 stored.orElseThrow(() -> new Refusal("There is no saved job to explain; /run one, or /open its file"));
-        return steps.await(cancellation -> execute("explain", last.file(), last.text(), cancellation));
+        Stream<String> options = Stream.of(ExplainCommand.SHOW_PROMPT, ExplainCommand.SHARE_NAMES)
+                .filter(call.arguments()::hasMatchedOption);
+        return steps.await(cancellation ->
+                execute(Stream.concat(Stream.of("explain"), options), last.file(), last.text(), cancellation));
     }
 
-    private int execute(String command, Path file, String yaml, Cancellation cancellation) {
-        Cli cli = new Cli(call.terminal(), redactor.environmentFor(yaml), cancellation);
-        return command.equals("explain") && call.arguments().hasMatchedOption(AskCommand.SHOW_PROMPT)
-                ? cli.execute(command, AskCommand.SHOW_PROMPT, "--", file.toString())
-                : cli.execute(command, "--", file.toString());
+    private int execute(Stream<String> command, Path file, String yaml, Cancellation cancellation) {
+        return new Cli(call.terminal(), redactor.environmentFor(yaml), cancellation)
+                .execute(
+                        Stream.concat(command, Stream.of("--", file.toString())).toArray(String[]::new));
     }
 
     private boolean agreesTo(String question, Outcome.Valid draft) {

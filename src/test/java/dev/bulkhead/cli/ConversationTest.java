@@ -167,6 +167,20 @@ class ConversationTest {
     }
 
     @Test
+    void explainsARunThatFailedAndSharesNamesOnlyIfItMay() throws IOException {
+        sink.execute("CREATE TABLE items (id int PRIMARY KEY, CONSTRAINT small CHECK (id < 2))");
+        Files.writeString(file, yaml + "multi_table.failure_policy: CONTINUE_OTHER_TABLES\n");
+        model.answer("It is too large.", "It is too large.");
+
+        Invocation talk = talk("/open " + file, "/run", "y", "/explain").expect(3);
+        start("ask --share-names", "/open " + file, "/explain");
+
+        assertThat(talk.out()).contains("DROP CONSTRAINT", "It is too large.");
+        assertThat(model.requests().get(0).text()).doesNotContain("ITEMS");
+        assertThat(model.requests().get(1).text()).contains("ITEMS");
+    }
+
+    @Test
     void factsReachLaterConversationsUntilTheyAreForgotten() throws IOException {
         talk("/remember our schema is landing", "/remember dw is postgresql://etl:" + PASSWORD + "@dw.invalid/dw")
                 .expect(0);
