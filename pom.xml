@@ -675,6 +675,8 @@
               <Multi-Release>true</Multi-Release>
               <!-- For Arrow. -->
               <Add-Opens>java.base/java.nio</Add-Opens>
+              <!-- For JLine and the codecs. Java 24 and later warn without it. -->
+              <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
         </configuration>
