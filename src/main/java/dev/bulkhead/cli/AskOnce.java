@@ -43,14 +43,13 @@ final class AskOnce {
         try {
             Drafting drafting = Drafts.start(call, gate.get(), redactor, terminal::confirm);
             Drafts.file(call, AskCommand.EDIT).ifPresent(file -> Drafts.open(file, drafting, call));
-            outcome = drafting.say(request);
+            outcome = Drafts.say(request, drafting, call);
         } catch (Gate.Shown shown) {
             return ExitCode.OK;
         } catch (ModelException failure) {
             call.log().error(String.valueOf(failure.getMessage()));
             return ExitCode.FAILED;
         }
-        call.log().flush();
         if (outcome instanceof Outcome.Valid valid) {
             deliver(valid, output, overwrite);
             return valid.prediction().map(ExitCode::of).orElseGet(() -> unchecked(valid));

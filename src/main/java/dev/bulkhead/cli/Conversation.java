@@ -123,8 +123,7 @@ final class Conversation {
 
     private int answer(String request) {
         try {
-            Outcome outcome = topic.drafting().say(request);
-            log.flush();
+            Outcome outcome = Drafts.say(request, topic.drafting(), call);
             DraftView.show(outcome, call.terminal());
             return outcome instanceof Outcome.Invalid ? ExitCode.MISTAKE : ExitCode.OK;
         } catch (Gate.Shown shown) {

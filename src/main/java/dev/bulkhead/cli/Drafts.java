@@ -2,10 +2,12 @@ package dev.bulkhead.cli;
 
 import dev.bulkhead.assist.draft.Consent;
 import dev.bulkhead.assist.draft.Drafting;
+import dev.bulkhead.assist.draft.Outcome;
 import dev.bulkhead.assist.privacy.Gate;
 import dev.bulkhead.assist.privacy.Redactor;
 import dev.bulkhead.assist.provider.LanguageModel;
 import dev.bulkhead.assist.provider.ModelChoice;
+import dev.bulkhead.assist.provider.ModelException;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.JobFile;
@@ -52,6 +54,18 @@ final class Drafts {
                         ? Consent.Granted.CONNECTING
                         : Consent.Granted.NOTHING;
         return new Drafting(gate, redactor, Connectors.load(), new Consent(granted, confirm), call.log());
+    }
+
+    /** Asks. A file that the model leaves uncorrected is shown here, before the failure or the words that came instead. */
+    static Outcome say(String request, Drafting drafting, Call call) throws ModelException {
+        try {
+            return drafting.say(request);
+        } catch (IllegalArgumentException unfit) {
+            throw call.mistake(String.valueOf(unfit.getMessage()));
+        } finally {
+            call.log().flush();
+            drafting.uncorrected().ifPresent(invalid -> DraftView.show(invalid, call.terminal()));
+        }
     }
 
     static Optional<Path> file(Call call, String option) {

@@ -19,6 +19,8 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -99,6 +101,66 @@ class AskCommandTest {
         assertThat(asked.out()).isEmpty();
         assertThat(asked.err()).contains("3 |   exclud:", "not valid", "line 3: unknown key");
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void showsAFileThatTheModelLeavesUncorrected() {
+        model.answer(fenced(WRONG)).fail(401).answer(fenced(WRONG), "Which key?", fenced(WRONG), fenced(FILE));
+
+        Invocation failed = ask(VAGUE).expect(1);
+
+        assertThat(failed.out()).isEmpty();
+        assertThat(failed.err()).containsSubsequence("3 |   exclud:", "line 3: unknown key", "401");
+        assertThat(ask(VAGUE).expect(2).err()).containsSubsequence("line 3: unknown key", "model: Which key?");
+        assertThat(ask(VAGUE).expect(0).err()).doesNotContain("unknown key");
+    }
+
+    @Test
+    void refusesARequestWithTooManySecrets() {
+        String tokens =
+                IntStream.range(0, 501).mapToObj(number -> "token=Zq" + number).collect(Collectors.joining(" "));
+
+        assertThat(ask(tokens).expect(2).err()).contains("more than 500").doesNotContain("Exception", "Zq");
+        assertThat(model.requests()).isEmpty();
+    }
+
+    @Test
+    void anUnsetUrlMayBeOfMySql() {
+        String file = FILE + "source.tinyint1_is_boolean: true\n";
+        model.answer(fenced(file));
+
+        assertThat(ask("copy my MySQL shop, with booleans").expect(0).out()).isEqualTo(file);
+    }
+
+    @Test
+    void anUnsetUrlHidesNoMistakeInAnEndpoint() {
+        String file = "source.url: ${SOURCE_URL}\nsink: {type: camel, uri: \"direct:nowhere\"}\n";
+        model.answer(fenced(file), fenced(file.replace("direct:nowhere", "${SINK_URI}")));
+
+        assertThat(ask("send shop to direct:nowhere").expect(0).out()).contains("${SINK_URI}");
+        assertThat(model.requests().get(1).text()).contains("no route starts from direct:nowhere");
+    }
+
+    @Test
+    void takesHostsAndALoginAsPeopleWriteThem() {
+        String file = FILE.replace("${SOURCE_URL}", "postgresql://app:${PASSWORD}@db1/shop");
+        model.answer(fenced(file));
+
+        Invocation asked = ask("copy shop from db1, login app / Tr0ub4dor&3, and rename token to token_v2")
+                .expect(0);
+
+        assertThat(model.requests().get(0).turns())
+                .singleElement()
+                .asString()
+                .endsWith("login app / ${PASSWORD}, and rename token to token_v2");
+        assertThat(asked.err()).contains("takes db1 for a server's name");
+    }
+
+    @Test
+    void hidesALoginsPasswordAndOneThatIsSetAfterARenaming() {
+        String request = "rename a to b and set the password to hunter22; log in as app:Tr0ub4dor, user ro/Pa55w0rd";
+
+        assertThat(ask(request, "--show-prompt").expect(0).out()).doesNotContain("hunter22", "Tr0ub4dor", "Pa55w0rd");
     }
 
     @Test

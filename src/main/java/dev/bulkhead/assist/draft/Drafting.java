@@ -38,6 +38,7 @@ public final class Drafting {
     private final List<Turn> turns = new ArrayList<>();
     private List<String> facts = List.of();
     private Optional<Outcome> draft = Optional.empty();
+    private Optional<Outcome.Invalid> uncorrected = Optional.empty();
 
     /** {@code gate} is a {@link dev.bulkhead.assist.privacy.Gate} with the same redactor. */
     public Drafting(
@@ -53,9 +54,10 @@ public final class Drafting {
     /**
      * Asks, and has the answer corrected. If the model fails, the turns and the draft stay as they were.
      *
-     * @throws IllegalArgumentException if the text is too long
+     * @throws IllegalArgumentException if the text is too long, or holds too many secrets
      */
     public Outcome say(String typed) throws ModelException {
+        uncorrected = Optional.empty();
         String request = redactor.redact(limited("A request", typed));
         guard.given(request);
         scout.visit(request);
@@ -67,6 +69,9 @@ public final class Drafting {
             String answer = redactor.conceal(gate.answer(Briefing.prompt(rules, facts, scout.names(), exchange)));
             exchange.add(Turn.model(answer));
             Inspector.Finding finding = inspector.inspect(Reply.of(answer));
+            if (!(finding.outcome() instanceof Outcome.Question)) {
+                uncorrected = Optional.empty();
+            }
             if (!visited
                     && finding.outcome() instanceof Outcome.Valid valid
                     && finding.reachable().isPresent()) {
@@ -82,8 +87,14 @@ public final class Drafting {
                 keep(review.outcome());
                 return review.outcome();
             }
+            uncorrected = Optional.of((Outcome.Invalid) review.outcome());
             exchange.add(Turn.user(Briefing.correction(review.forModel())));
         }
+    }
+
+    /** The file whose correction the latest {@link #say} asked for, if it then got a failure or no file. */
+    public Optional<Outcome.Invalid> uncorrected() {
+        return uncorrected;
     }
 
     private record Review(Outcome outcome, List<Mistake> forModel) {}

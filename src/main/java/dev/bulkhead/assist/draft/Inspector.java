@@ -64,6 +64,8 @@ record Inspector(Redactor redactor, DraftGuard guard, Connectors connectors) {
         }
         if (whole) {
             redactor.know(job.secrets());
+        }
+        if (!unset.reachCamel()) {
             Additions.check(job);
         }
         List<String> needed = Stream.concat(redactor.held(yaml).stream(), unset.names().stream())

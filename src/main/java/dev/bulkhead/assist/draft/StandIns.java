@@ -20,9 +20,12 @@ final class StandIns {
     /** These are filled in by a run, and are mistakes anywhere else. */
     private static final Set<String> PLACEHOLDERS = Set.of("database_name", "schema_name", "table_name", "table");
 
+    private static final String POSTGRES = "postgresql://unset.invalid/unset";
+    private static final String MYSQL = "mysql://unset.invalid/unset";
+
     private static final List<String> CANDIDATES = List.of(
             "value-of-an-unset-variable",
-            "postgresql://unset.invalid/unset",
+            POSTGRES,
             "16",
             "unset.invalid:1",
             "https://unset.invalid/",
@@ -36,8 +39,10 @@ final class StandIns {
     private final Map<String, Set<Integer>> unset = new LinkedHashMap<>();
 
     private final Map<String, String> scope;
+    private final Entries entries;
 
     StandIns(Entries entries, Map<String, String> environment) {
+        this.entries = entries;
         scope = new HashMap<>(environment);
         for (Entries.Entry entry : entries.all()) {
             REFERENCE
@@ -54,6 +59,14 @@ final class StandIns {
 
     List<String> names() {
         return List.copyOf(unset.keySet());
+    }
+
+    /** Whether Camel would be given one, in which case what it makes of the job says nothing. */
+    boolean reachCamel() {
+        return entries.all().stream()
+                .filter(entry -> entry.key().matches("routes|camel\\..*|sink\\.uri"))
+                .anyMatch(entry ->
+                        unset.keySet().stream().anyMatch(name -> entry.text().contains("${" + name + "}")));
     }
 
     /** Gives each variable the first value that its lines accept. The job is for looking at, and never to be connected. */
@@ -73,7 +86,19 @@ final class StandIns {
             }
             scope.put(name, best);
         });
+        unset.keySet().stream()
+                .filter(name -> POSTGRES.equals(scope.get(name)))
+                .forEach(name -> chooseDatabase(name, parser));
         return parser.apply(scope);
+    }
+
+    /** A URL chooses the connector, so the keys on other lines tell which one was meant. */
+    private void chooseDatabase(String name, Function<Map<String, String>, Job> parser) {
+        int asPostgres = mistakes(parser).size();
+        scope.put(name, MYSQL);
+        if (mistakes(parser).size() >= asPostgres) {
+            scope.put(name, POSTGRES);
+        }
     }
 
     private List<Mistake> mistakes(Function<Map<String, String>, Job> parser) {

@@ -99,11 +99,18 @@ record AddressRules(Given given) {
         if (given.hasServer(host, port) || (Setting.isVariable(host) && given.fitsLoneHost(port))) {
             return Doubt.none();
         }
-        boolean mentioned =
-                host.contains(".") ? given.hasPhrase(host) : given.hasText("on " + host) || given.hasText("at " + host);
-        return mentioned && given.hasWord(host) && given.fitsLoneHost(port)
+        return isMentioned(host) && given.hasWord(host) && given.fitsLoneHost(port)
                 ? Doubt.caution("takes " + host + " for a server's name")
                 : Doubt.refusal("names " + server + ", an address that the user did not give" + INSTEAD);
+    }
+
+    /** "From db1" names a server, whereas "to warehouse" names what is on one. */
+    private boolean isMentioned(String host) {
+        if (host.contains(".")) {
+            return given.hasPhrase(host);
+        }
+        List<String> leads = host.matches(".*[0-9].*") ? List.of("on", "at", "from", "to") : List.of("on", "at");
+        return leads.stream().anyMatch(lead -> given.hasText(lead + " " + host));
     }
 
     private Stream<Doubt> databaseName(String name) {

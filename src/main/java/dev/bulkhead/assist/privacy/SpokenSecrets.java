@@ -22,6 +22,10 @@ final class SpokenSecrets {
     private static final Pattern BESIDE = Pattern.compile("(?iu)" + NOUN + " {1,10}+");
     private static final Pattern BEFORE =
             Pattern.compile("(?iu)(?<!\\S)(\\S{4,200}+) (?:is|as) (?:the|my|its|our) (?:\\w{1,30}+ )??" + NOUN);
+    private static final Pattern PAIR = Pattern.compile(
+            "(?i)\\b(?:log ?in(?: is| as| with)?|credentials(?: are)?|user(?:name)?|connect as):? [\\w.-]{1,64}+(?: ?/ ?|:)(?![/\\s])");
+    private static final Pattern RENAMING =
+            Pattern.compile("(?i)\\brenam(?:(?!\\b(?:(?:re)?set|chang|updat)|[.;] ).)*+\\z");
     private static final Pattern MENTION = Pattern.compile("(?iu)" + NOUN);
     private static final Pattern ABOUT_COLUMNS = Pattern.compile("(?i)\\b(?:column|mask)");
     private static final Pattern NO_SECRET = Pattern.compile(
@@ -47,7 +51,15 @@ final class SpokenSecrets {
                 STATED,
                 text,
                 found,
-                (match, word) -> (isPassword(match) && !match.group().endsWith(" to ")) || looksSecret(word));
+                (match, word) -> match.group().endsWith(" to ")
+                        ? looksSecret(word)
+                                && !RENAMING.matcher(upTo(text, match.end())).find()
+                        : isPassword(match) || looksSecret(word));
+        PAIR.matcher(text)
+                .results()
+                .forEach(match -> Literals.at(text, match.end(), Literals.WORD, "password")
+                        .filter(word -> looksSecret(word.value()))
+                        .ifPresent(found));
         after(
                 BESIDE,
                 text,
@@ -101,9 +113,12 @@ final class SpokenSecrets {
     }
 
     private static boolean followsLogin(String text, Matcher match) {
-        String before = text.substring(Math.max(0, match.start() - 80), match.start());
         return match.group(1).matches("(?i)pass\\w++|pwd?")
-                && LOGIN.matcher(before).find();
+                && LOGIN.matcher(upTo(text, match.start())).find();
+    }
+
+    private static String upTo(String text, int end) {
+        return text.substring(Math.max(0, end - 120), end);
     }
 
     private static boolean looksSecret(String word) {
