@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param user with whom the job logs in there
  * @param name of the constraint, the publication or the table that was probably meant; or the kind of object in the way
  * @param statement DDL that the target needs, in its own SQL
+ * @param prerequisites the types and extensions that the columns need, and the sink may lack
  */
 public record Evidence(
         Cause cause,
@@ -21,14 +22,15 @@ public record Evidence(
         String user,
         List<Field> columns,
         String name,
-        String statement) {
+        String statement,
+ List<Prerequisite> prerequisites) {
     public static final Evidence NONE = of(Cause.UNKNOWN);
 
     /**
      * A column of the object.
      *
      * @param type the one that it needs, in that end's SQL
-     * @param lossless whether that type is sure to hold the values that the column has now
+     * @param lossless whether that type, or the statement, is sure to keep the values that the column has now
      */
     public record Field(String name, String type, boolean lossless) {
         public static Field named(String name) {
@@ -37,23 +39,23 @@ public record Evidence(
     }
 
     public static Evidence of(Cause cause) {
-        return new Evidence(cause, false, "", Optional.empty(), "", List.of(), "", "");
+        return new Evidence(cause, false, "", Optional.empty(), "", List.of(), "", "", List.of());
     }
 
     public Evidence because(Cause other) {
-        return new Evidence(other, atSource, connector, object, user, columns, name, statement);
+        return new Evidence(other, atSource, connector, object, user, columns, name, statement, prerequisites);
     }
 
     public Evidence at(boolean source) {
-        return new Evidence(cause, source, connector, object, user, columns, name, statement);
+        return new Evidence(cause, source, connector, object, user, columns, name, statement, prerequisites);
     }
 
     public Evidence on(TablePath table) {
-        return new Evidence(cause, atSource, connector, Optional.of(table), user, columns, name, statement);
+        return new Evidence(cause, atSource, connector, Optional.of(table), user, columns, name, statement, prerequisites);
     }
 
     public Evidence in(List<Field> fields) {
-        return new Evidence(cause, atSource, connector, object, user, List.copyOf(fields), name, statement);
+        return new Evidence(cause, atSource, connector, object, user, List.copyOf(fields), name, statement, prerequisites);
     }
 
     public Evidence in(String column) {
@@ -61,11 +63,15 @@ public record Evidence(
     }
 
     public Evidence naming(String other) {
-        return new Evidence(cause, atSource, connector, object, user, columns, other, statement);
+        return new Evidence(cause, atSource, connector, object, user, columns, other, statement, prerequisites);
     }
 
     public Evidence needing(String sql) {
-        return new Evidence(cause, atSource, connector, object, user, columns, name, sql);
+        return new Evidence(cause, atSource, connector, object, user, columns, name, sql, prerequisites);
+    }
+
+    public Evidence after(List<Prerequisite> needed) {
+        return new Evidence(cause, atSource, connector, object, user, columns, name, statement, List.copyOf(needed));
     }
 
     public List<String> columnNames() {

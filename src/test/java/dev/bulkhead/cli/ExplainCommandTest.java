@@ -112,14 +112,7 @@ class ExplainCommandTest {
                     .startsWith(rules)
                     .contains("\n  | Then: DROP TABLE pets;")
                     .doesNotContain("\033");
-            assertThat(shown)
-                    .contains(model.requests()
-                            .get(0)
-                            .turns()
-                            .get(0)
-                            .strip()
-                            .lines()
-                            .toList());
+            assertThat(shown).contains(model.requests().get(0).turns().get(0).strip());
             assertThat(model.requests().get(0).text()).contains("sink_init").doesNotContain(VALUE, "PEOPLE", "EMAIL");
 
             explain(model, "--share-names");

@@ -140,7 +140,7 @@ final class Foundations {
     private static Refusal notCreatable(Prerequisite needed) {
         return Refusal.ofTable(
                 "a column needs " + needed.name() + ", and this user may not create it in that schema at the sink",
-                "Have the schema's owner run " + needed.create() + ", or choose another type with sink.types");
+                "Have the schema's owner run " + needed.create() + ", or choose another type with sink.types").showing(Evidence.of(Cause.NO_TYPE).after(List.of(needed)));
     }
 
     /** Commits whatever it creates, so it comes first in a transaction. */
@@ -230,7 +230,7 @@ final class Foundations {
         }
     }
 
-    private static boolean exists(Connection connection, Prerequisite needed) throws SQLException {
+    static boolean exists(Connection connection, Prerequisite needed) throws SQLException {
         String name = Pg.literal(needed.name().table());
         String schema = "(SELECT oid FROM pg_namespace WHERE nspname = "
                 + Pg.literal(needed.name().schema()) + ")";
@@ -263,7 +263,6 @@ final class Foundations {
                 Scope.TABLE,
                 "a column needs the extension " + extension.name().table() + ", which cannot be created at the sink: "
                         + reason,
-                "Have an administrator run " + extension.create() + ", or map the type to text with sink.types",
-                cause);
+                "Have an administrator run " + extension.create() + ", or map the type to text with sink.types", cause).showing(Evidence.of(Cause.NO_TYPE).after(List.of(extension)));
     }
 }

@@ -13,10 +13,25 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.postgresql.util.ServerErrorMessage;
+import java.util.LinkedHashSet;
+import dev.bulkhead.model.Prerequisite;
+import java.util.Set;
+import dev.bulkhead.model.TablePath;
 
 /** The SQL that mends a failure in PostgreSQL. */
 final class PgAdvisor extends SqlAdvisor {
     private static final String SUPERUSER = "a superuser";
+
+    private static final String READERS = """
+            WITH RECURSIVE reads AS (
+              SELECT ev_class AS reader, refobjid AS source, refobjsubid AS place FROM pg_depend JOIN pg_rewrite r ON r.oid = objid
+              WHERE classid = 'pg_rewrite'::regclass AND refclassid = 'pg_class'::regclass AND ev_class <> refobjid
+            ), readers AS (
+              SELECT reader, 1 AS depth FROM reads JOIN pg_attribute ON attrelid = source AND attnum = place
+              WHERE source = (%s) AND attname = %s
+              UNION SELECT reads.reader, depth + 1 FROM readers JOIN reads ON source = readers.reader WHERE depth < 100)
+            SELECT nspname, relname, relkind = 'm' FROM readers JOIN pg_class c ON c.oid = reader JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE relkind IN ('v', 'm') GROUP BY 1, 2, 3 ORDER BY max(depth) DESC, 1, 2""";
 
     PgAdvisor() {
         super(Pg.NAMES);
@@ -96,11 +111,7 @@ final class PgAdvisor extends SqlAdvisor {
 
     private Remedy creation(Patient patient, String to) throws SQLException {
         String schema = patient.table().schema();
-        List<String> statements = new ArrayList<>();
-        if (patient.ask("SELECT 1 FROM pg_namespace WHERE nspname = " + literal(schema))
-                .isEmpty()) {
-            statements.add("CREATE SCHEMA IF NOT EXISTS " + quote(schema));
-        }
+        List<String> statements = new ArrayList<>(schemaCreation(patient, schema));
         statements.add("GRANT USAGE, CREATE ON SCHEMA " + quote(schema) + to);
         return Remedy.sql(
                 "For a target that does not exist yet, let the job's user create tables in the schema.",
@@ -108,12 +119,34 @@ final class PgAdvisor extends SqlAdvisor {
                 statements);
     }
 
-    /** Only a conversion that is marked as lossy is forced. */
+    /** Only a conversion that is marked as lossy is forced. A cast to a text of limited length would cut values unsaid. */
     @Override
-    protected Optional<String> retyping(Patient patient, Evidence.Field column) {
-        String name = quote(column.name());
-        return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type()
-                + (column.lossless() ? "" : " USING " + name + "::text::" + column.type()));
+    protected Optional<String> retyping(Patient patient, Evidence.Field column) throws SQLException { String name = quote(column.name());
+if (column.type().matches("smallint|integer|bigint|numeric.*") && !patient.ask("SELECT 1 FROM pg_attribute WHERE atttypid = 'boolean'::regtype AND attname = " + literal(column.name()) + " AND attrelid = (" + oid(patient) + ")").isEmpty()) {
+return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + " USING " + name + "::integer");
+}
+        boolean builtIn = !column.type().contains(".");
+boolean text = column.type().matches("(?i)(character varying|character|varchar|char)\\(\\d+\\)");
+return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + (text || (column.lossless() && builtIn) ? "" : " USING " + name + "::text::" + column.type()));
+    }
+
+    @Override
+    protected List<String> creations(Patient patient) throws SQLException {
+        Set<String> statements = new LinkedHashSet<>();
+        for (Prerequisite needed : patient.evidence().prerequisites()) {
+            if (patient.catalog().isEmpty() || !Foundations.exists(patient.catalog().get(), needed)) {
+                statements.addAll(schemaCreation(patient, needed.name().schema()));
+                statements.add(needed.create());
+                // An enum is created with all its labels.
+                statements.addAll(needed.labels().isEmpty() ? needed.refinements() : List.of());
+            }
+        }
+        return List.copyOf(statements);
+    }
+
+    private List<String> schemaCreation(Patient patient, String schema) throws SQLException {
+        return patient.ask("SELECT 1 FROM pg_namespace WHERE nspname = " + literal(schema)).isEmpty()
+                ? List.of("CREATE SCHEMA IF NOT EXISTS " + quote(schema)) : List.of();
     }
 
     @Override
@@ -216,13 +249,35 @@ final class PgAdvisor extends SqlAdvisor {
                         "Have its changes logged. That locks and rewrites the table.",
                         OWNER,
                         alter(patient) + "SET LOGGED"));
-            case NOT_PUBLISHED ->
-                List.of(Remedy.sql(
+            case NO_TYPE -> {
+List<String> statements = creations(patient);
+yield statements.isEmpty() ? List.of() : List.of(Remedy.sql("Create what the column needs. An extension's package has to be installed on the server first.", SUPERUSER, statements));
+}
+case CHANGE_REFUSED -> views(patient);
+case NOT_PUBLISHED -> evidence.name().isEmpty() ? List.of() : List.of(Remedy.sql(
                         "Add the table to the job's publication.",
                         "the owner of both",
                         "ALTER PUBLICATION " + quote(evidence.name()) + " ADD TABLE ONLY " + quote(patient.table())));
             default -> List.of();
         };
+    }
+
+    /** The server neither drops nor retypes a column that a view reads. Views on such a view have to go before it. */
+    private List<Remedy> views(Patient patient) throws SQLException {
+        List<String> statements = new ArrayList<>();
+        for (Evidence.Field column : patient.evidence().columns()) {
+            if (column.lossless() || patient.catalog().isEmpty()) {
+                continue;
+            }
+            Sql.query(patient.catalog().get(), READERS.formatted(oid(patient), literal(column.name())), row -> {
+                TablePath view = new TablePath(row.getString(1), row.getString(2));
+                statements.add("SELECT pg_get_viewdef(" + literal(names.quote(view)) + "::regclass)");
+                statements.add("DROP " + (row.getBoolean(3) ? "MATERIALIZED " : "") + "VIEW " + quote(view));
+            });
+        }
+        return statements.isEmpty() ? List.of() : List.of(Remedy.sql(
+                "Drop the views that read the column. Keep the definitions that this prints, to create them again after the change.",
+                "the views' owner", statements).losing("the views and their grants are gone until you create them again"));
     }
 
     @Override

@@ -138,13 +138,13 @@ public final class Alterations {
         return refusal(sql, reason, null);
     }
 
+    /** The statement is no remedy: it would fail again, or change the values for whose sake it was refused. */
     private static Refusal refusal(String sql, String reason, @Nullable SQLException cause) {
         return new Refusal(
                         Scope.TABLE,
                         "the target does not take " + sql + ": " + reason,
                         "Remove the obstacle at the sink, or make the change there yourself",
-                        cause)
-                .showing(Evidence.of(Cause.SCHEMA_CHANGE).needing(sql));
+                        cause).showing(Evidence.of(Cause.CHANGE_REFUSED));
     }
 
     /** The refusal of a value that the target's rows should get in a new column. */

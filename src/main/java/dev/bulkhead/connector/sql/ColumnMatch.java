@@ -83,18 +83,19 @@ final class ColumnMatch {
             TableSchema table, Destination destination, List<TargetColumn> present, SinkDialect dialect) {
         List<TargetColumn> found = new ArrayList<>();
         List<Evidence.Field> missing = new ArrayList<>();
+WantedTypes types = new WantedTypes(table, destination, dialect);
         for (Column column : table.columns()) {
             String wanted = dialect.identifiers().fit(destination.rename(column.name()));
             find(wanted, present)
                     .ifPresentOrElse(
                             found::add,
-                            () -> missing.add(new WantedTypes(table, destination, dialect).missing(column, wanted)));
+                            () -> missing.add(types.missing(column, wanted)));
         }
         Set<TargetColumn> paired = new HashSet<>(found);
         List<TargetColumn> spare =
                 present.stream().filter(target -> !paired.contains(target)).toList();
         if (!missing.isEmpty()) {
-            Evidence lack = Evidence.of(Cause.MISSING_COLUMN).in(missing);
+            Evidence lack = types.wanting(Cause.MISSING_COLUMN, missing);
             throw Refusal.ofTable(
                             "the target " + destination.target() + " has no column "
                                     + String.join(", ", lack.columnNames()),

@@ -14,6 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
+import dev.bulkhead.model.Refusal;
 
 /** Brings one {@link SchemaChange} to a target, as {@link Sink#applySchemaChange} describes. */
 final class Remodelling {
@@ -41,8 +44,35 @@ final class Remodelling {
             throws SQLException {
         Alterations ddl = new Alterations(shop, connection, destination);
         ddl.commit();
-        new Remodelling(shop.dialect(), ddl, table).apply(change);
+        Remodelling remodelling = new Remodelling(shop.dialect(), ddl, table);
+        try {
+            remodelling.apply(change);
+        } catch (Refusal refusal) {
+            Evidence found = refusal.evidence();
+            if (found.cause() == Cause.SCHEMA_CHANGE || found.cause() == Cause.CHANGE_REFUSED) {
+                throw refusal.showing(found.in(remodelling.columnsOf(change)));
+            }
+            throw refusal;
+        }
         ddl.commit();
+    }
+
+    /** The column that is added, renamed, dropped or retyped, and whether the target's values are safe from that. */
+    private List<Evidence.Field> columnsOf(SchemaChange change) throws SQLException {
+        if (change instanceof SchemaChange.AddColumn add) {
+            return List.of(field(add.column().name(), held.find(add.column().name()).isEmpty()));
+        } else if (change instanceof SchemaChange.RenameColumn rename) {
+            return List.of(field(rename.from(), true));
+        } else if (change instanceof SchemaChange.DropColumn drop) {
+            return List.of(field(drop.column().name(), false));
+        } else if (change instanceof SchemaChange.AlterColumn alter && alter.retypes()) {
+            return List.of(field(alter.after().name(), false));
+        }
+        return List.of();
+    }
+
+    private Evidence.Field field(String name, boolean lossless) throws SQLException {
+        return new Evidence.Field(held.find(name).map(Column::name).orElse(held.nameOf(name)), "", lossless);
     }
 
     private void apply(SchemaChange change) throws SQLException {

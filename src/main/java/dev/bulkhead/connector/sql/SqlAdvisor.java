@@ -52,6 +52,15 @@ public abstract class SqlAdvisor implements Advisor {
     /** How to find, and to end, the sessions that are in the way. */
     protected abstract List<Remedy> unlocking(Patient patient);
 
+    /** The statements that make those of the evidence's prerequisites that the sink lacks; without a catalog, all. */
+    protected List<String> creations(Patient patient) throws SQLException {
+        return List.of();
+    }
+
+    private String doubtOfTypes(Patient patient) throws SQLException {
+        return patient.catalog().isEmpty() && !creations(patient).isEmpty() ? " Skip what the sink has already." : "";
+    }
+
     /** For the causes that only this kind of database has. */
     protected List<Remedy> own(Patient patient) throws SQLException {
         return List.of();
@@ -89,17 +98,13 @@ public abstract class SqlAdvisor implements Advisor {
         };
     }
 
-    private List<Remedy> additions(Patient patient) {
+    private List<Remedy> additions(Patient patient) throws SQLException {
         List<Evidence.Field> columns = patient.evidence().columns();
         List<Remedy> remedies = new ArrayList<>();
         if (!columns.isEmpty()
                 && columns.stream().noneMatch(column -> column.type().isEmpty())) {
             remedies.add(Remedy.sql(
-                    "Add the columns. The target's rows have NULL there until they are copied again.",
-                    OWNER,
-                    columns.stream()
-                            .map(column -> alter(patient) + "ADD COLUMN " + quote(column.name()) + " " + column.type())
-                            .toList()));
+                    "Add the columns. The target's rows have NULL there until they are copied again." + doubtOfTypes(patient), OWNER, Stream.concat(creations(patient).stream(), columns.stream().map(column -> alter(patient) + "ADD COLUMN " + quote(column.name()) + " " + column.type())).toList()));
         }
         if (columns.size() == 1 && !patient.evidence().name().isEmpty()) {
             remedies.add(Remedy.sql(
@@ -115,12 +120,11 @@ public abstract class SqlAdvisor implements Advisor {
 
     private List<Remedy> widenings(Patient patient) throws SQLException {
         List<Remedy> remedies = new ArrayList<>();
-        for (Evidence.Field column : patient.evidence().columns()) {
-            retyping(patient, column)
+        List<String> types = creations(patient);
+String doubt = doubtOfTypes(patient);
+for (Evidence.Field column : patient.evidence().columns()) { retyping(patient, column)
                     .map(clause -> Remedy.sql(
-                            "Give the column the type that holds the source's values. That may lock and rewrite the target.",
-                            OWNER,
-                            alter(patient) + clause))
+                            "Give the column the type that holds the source's values. That may lock and rewrite the target." + doubt, OWNER, Stream.concat(types.stream(), Stream.of(alter(patient) + clause)).toList()))
                     .map(remedy -> column.lossless()
                             ? remedy
                             : remedy.losing("the values that the column has now may be rounded, cut or refused"))
@@ -142,12 +146,12 @@ public abstract class SqlAdvisor implements Advisor {
                         .losing("the target no longer requires a value there, of any writer"));
     }
 
-    /** What a statement does to the rows is not told from its text, so every one is marked. */
+    /** A statement is marked unless the change is known to keep every value. */
     private static List<Remedy> change(Evidence evidence) {
-        return evidence.statement().isEmpty()
-                ? List.of()
-                : List.of(Remedy.sql("Make the change yourself.", OWNER, evidence.statement())
-                        .losing("the target loses whatever the source's change dropped or narrowed"));
+        if (evidence.statement().isEmpty()) { return List.of(); }
+Remedy remedy = Remedy.sql("Make the change yourself.", OWNER, evidence.statement());
+boolean safe = !evidence.columns().isEmpty() && evidence.columns().stream().allMatch(Evidence.Field::lossless);
+return List.of(safe ? remedy : remedy.losing("the target loses whatever the source's change dropped or narrowed"));
     }
 
     private List<Remedy> triggers(Patient patient) throws SQLException {

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import dev.bulkhead.model.DataType;
+import dev.bulkhead.model.Kind;
 
 /** The types that a created target would have, as evidence against one that exists. They are worked out only once needed. */
 final class WantedTypes {
@@ -29,14 +31,25 @@ final class WantedTypes {
         return new Evidence.Field(name, of(source).map(TargetColumn::nativeType).orElse(""), true);
     }
 
-    /** For a value that the target's column does not hold. Where that has the wanted type already, the row is to blame. */
+    /** For a value that the target's column does not hold. Where that has the wanted type or a wider one, the row is to blame. */
     Evidence misfit(Column source, TargetColumn held) {
         return of(source)
                 .filter(wanted -> !wanted.nativeType().equalsIgnoreCase(held.nativeType()))
-                .map(wanted -> new Evidence.Field(
-                        held.name(), wanted.nativeType(), Inclusion.holds(wanted.type(), held.type())))
-                .map(field -> Evidence.of(Cause.NARROW_COLUMN).in(List.of(field)))
+                .filter(wanted -> Inclusion.holds(wanted.type(), held.type()) || !Inclusion.holds(held.type(), wanted.type()))
+.map(wanted -> new Evidence.Field(held.name(), wanted.nativeType(), keeps(wanted.type(), held.type())))
+.map(field -> wanting(Cause.NARROW_COLUMN, List.of(field)))
                 .orElse(Evidence.of(Cause.BAD_ROW).in(held.name()));
+    }
+
+    /** Only a type with a schema in its name is not built in. */
+    Evidence wanting(Cause cause, List<Evidence.Field> columns) {
+        boolean own = table.dialect().equals(dialect.name()) && columns.stream().anyMatch(column -> column.type().contains("."));
+        return Evidence.of(cause).in(columns).after(own ? table.prerequisites() : List.of());
+    }
+
+    /** To or from an instant, the values would shift with the zone of the session that converts them. */
+    private static boolean keeps(DataType wanted, DataType held) {
+        return Inclusion.holds(wanted, held) && (wanted.kind() == Kind.INSTANT) == (held.kind() == Kind.INSTANT);
     }
 
     private Optional<TargetColumn> of(Column source) {

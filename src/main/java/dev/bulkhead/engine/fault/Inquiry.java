@@ -45,8 +45,12 @@ final class Inquiry {
                 object,
                 user(end.address()),
                 found.columns(),
-                job.secrets().redact(found.name()),
-                job.secrets().redact(found.statement()));
+                unlessSecret(found.name()), unlessSecret(found.statement()), found.prerequisites());
+    }
+
+    /** SQL with a part blotted out would name something else, so such a text is not kept at all. */
+    private String unlessSecret(String text) {
+        return job.secrets().redact(text).equals(text) ? text : "";
     }
 
     private static Evidence read(Connector connector, Exception error, Diagnosis diagnosis) {
@@ -83,10 +87,8 @@ final class Inquiry {
                 .noneMatch(entry -> entry.query().isPresent() && entry.name().matches(table, table.schema()));
     }
 
-    /** A datasource would have to be asked, and a name that is also a secret is not kept. */
+    /** A datasource would have to be asked. */
     private String user(Address address) {
-        String user =
-                address instanceof Address.Fixed ? address.login().namedUser().orElse("") : "";
-        return job.secrets().redact(user).equals(user) ? user : "";
+        return address instanceof Address.Fixed ? unlessSecret(address.login().namedUser().orElse("")) : "";
     }
 }

@@ -6,6 +6,8 @@ import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.math.BigDecimal;
 import java.util.Optional;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 
 /** The failures of a table that has too many letters. */
 final class Limits {
@@ -19,7 +21,7 @@ final class Limits {
                 "more rows cannot be copied than the " + spec.maxRows()
                         + " that dead_letters.max_rows allows; the last: " + last.message(),
                 hint,
-                error instanceof Refusal own ? own.getCause() : error);
+                error instanceof Refusal own ? own.getCause() : error).showing(Evidence.of(Cause.LETTER_LIMIT));
     }
 
     /** @param what the sort of thing that was counted, in the plural */

@@ -11,6 +11,8 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 
 /** Why a table is in quarantine, when it is probed next, and how many fresh copies it has had. Its table's lock guards it. */
 final class Health {
@@ -91,7 +93,7 @@ final class Health {
             return Optional.of(Refusal.ofTable(
                     "it needs a fresh copy, because " + owed.get() + ", and has had the " + spec.freshCopies()
                             + " in an hour that multi_table.max_fresh_copies allows",
-                    "Mend the cause, or raise the limit. bulkhead resync copies the table now"));
+                    "Mend the cause, or raise the limit. bulkhead resync copies the table now").showing(Evidence.of(Cause.COPY_LIMIT)));
         }
         owed.ifPresent(any -> freshCopies.add(now));
         forgive();

@@ -22,6 +22,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import dev.bulkhead.connector.sql.Sql;
 
 /** Each remedy is carried out as it is printed, and the table then arrives. */
 class RemediesTest {
@@ -156,6 +159,95 @@ class RemediesTest {
         mending.run(Cause.DUPLICATE, "DROP INDEX", sink);
         job.succeed();
         assertThat(sink.value("SELECT count(*) FROM t")).isEqualTo("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"postgres", "mysql", "h2"})
+    void foreignKeysPresentRowsAndMissingTargetsAreMended(String kind) {
+        TestDatabase source = database(kind);
+        TestDatabase sink = database(kind);
+        source.execute("CREATE TABLE child (id int PRIMARY KEY, parent int); INSERT INTO child VALUES (1, 7); CREATE TABLE filled (n int); INSERT INTO filled VALUES (1); CREATE TABLE absent (n int)");
+        sink.execute("CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE child (id int PRIMARY KEY, parent int, CONSTRAINT kin FOREIGN KEY (parent) REFERENCES parent (id)); CREATE TABLE filled (n int); INSERT INTO filled VALUES (2)");
+        TestJob job = TestJob.between(source, sink).set("sink.schema_save_mode", "ERROR_WHEN_SCHEMA_NOT_EXIST");
+        job.failures();
+
+        Mending mending = Mending.of(job).set(Cause.HOLDS_ROWS, job).set(Cause.MISSING_TARGET, job);
+        // A MySQL sink loads without checking foreign keys.
+if (!kind.equals("mysql")) { mending.run(Cause.FOREIGN_KEY, "DROP CONSTRAINT", sink); }
+
+        job.succeed();
+        assertThat(sink.rows("SELECT n FROM filled ORDER BY n")).containsExactly("1", "2");
+        assertThat(sink.rows("SELECT parent FROM child")).containsExactly("7");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mysql", "h2"})
+    void theSessionThatHoldsALockIsShown(String kind) throws SQLException {
+        TestDatabase source = database(kind);
+        TestDatabase sink = database(kind);
+        String table = "CREATE TABLE t (id int PRIMARY KEY, n int); INSERT INTO t VALUES (1, 1)";
+        source.execute(table);
+        sink.execute(table);
+        TestJob job = TestJob.between(source, sink).set("multi_table.lock_timeout", "100ms");
+        try (Connection holder = sink.connect()) {
+            holder.setAutoCommit(false);
+            Sql.execute(holder, "UPDATE t SET n = 2");
+            String id = Sql.strings(holder, kind.equals("h2") ? "SELECT SESSION_ID()" : "SELECT CONNECTION_ID()").get(0);
+            job.failures();
+
+            assertThat(Mending.of(job).sql(Cause.LOCKED, "SELECT").stream().flatMap(sql -> sink.rows(sql).stream()))
+                    .anyMatch(row -> row.startsWith(id + "|"));
+            holder.rollback();
+        }
+        job.set("multi_table.lock_timeout", "60s").succeed();
+    }
+
+    @Test
+    void h2LetsAUserWriteAndCreateTargets() {
+        TestDatabase source = database("h2");
+        TestDatabase sink = database("h2");
+        source.execute("CREATE TABLE t (id int PRIMARY KEY) AS VALUES 1; CREATE TABLE u (id int) AS VALUES 1");
+        sink.execute("CREATE TABLE t (id int PRIMARY KEY); CREATE USER loader PASSWORD ''");
+        TestJob job = TestJob.between(source, sink.as("loader"));
+        assertThat(job.failures()).hasSize(2);
+
+        Mending.of(job).run(Cause.NO_PRIVILEGE, "GRANT", sink);
+
+        job.succeed();
+    }
+
+    @Test
+    void aWritableTargetOfAnotherOwnerChangesHands() {
+        TestDatabase source = database("postgres");
+        TestDatabase sink = database("postgres");
+        String user = "writer_" + sink.name();
+        source.execute("CREATE TABLE t AS SELECT 1 AS id");
+        sink.execute("CREATE TABLE t (old int); CREATE ROLE " + user + " LOGIN; GRANT ALL ON t TO " + user + "; GRANT CREATE ON SCHEMA public TO " + user);
+        TestJob job = TestJob.between(source, sink.as(user)).set("sink.schema_save_mode", "RECREATE_SCHEMA");
+        job.failures();
+
+        Mending.of(job).run(Cause.NOT_OWNER, "OWNER TO", sink);
+
+        job.succeed();
+    }
+
+    @Test
+    void deadLettersTakeWhatATriggerRefusesAtTheCommitUpToTheirLimit() {
+        TestDatabase source = database("postgres");
+        TestDatabase sink = database("postgres");
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (2), (3)");
+        sink.execute("""
+                CREATE TABLE t (id int PRIMARY KEY); CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'no'; END $$;
+                CREATE CONSTRAINT TRIGGER late AFTER INSERT ON t INITIALLY DEFERRED FOR EACH ROW WHEN (NEW.id > 1) EXECUTE FUNCTION refuse()""");
+        TestJob job = TestJob.between(source, sink);
+        job.failures();
+
+        Mending.of(job).set(Cause.TRIGGER, job);
+        job.set("dead_letters.max_rows", "1").failures();
+        Mending.of(job).says(Cause.LETTER_LIMIT, "raise dead_letters.max_rows");
+
+        assertThat(job.set("dead_letters.max_rows", "2").failures()).isEmpty();
+        assertThat(sink.rows("TABLE t")).containsExactly("1");
     }
 
     @Test

@@ -17,6 +17,8 @@ import java.sql.Statement;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.testing.Mending;
 
 class QuarantineTest extends StreamCase {
     @Test
@@ -154,7 +156,8 @@ class QuarantineTest extends StreamCase {
         follow();
         source.execute("ALTER TABLE a DROP CONSTRAINT a_pkey");
         assertThat(job.await("a", TableState.QUARANTINED).failure().hint()).contains("REPLICA IDENTITY");
-        source.execute("DELETE FROM a WHERE id > 9; ALTER TABLE a ADD PRIMARY KEY (id)");
+        job.until(() -> Mending.of(job.job()).says(Cause.NO_REPLICA_IDENTITY, "Give the table a primary key"));
+source.execute("DELETE FROM a WHERE id > 9; ALTER TABLE a ADD PRIMARY KEY (id)");
         job.awaitSame("a");
     }
 
@@ -164,6 +167,7 @@ class QuarantineTest extends StreamCase {
         follow();
         source.execute("DROP TABLE a; CREATE TABLE a (LIKE b INCLUDING ALL); INSERT INTO a VALUES (1, 1, '')");
         assertThat(job.await("a", TableState.QUARANTINED).failure().message()).contains("max_fresh_copies");
+job.until(() -> Mending.of(job.job()).says(Cause.COPY_LIMIT, "bulkhead resync"));
         job.order(Control.Order.RESYNC, "a");
         job.awaitSame("a");
     }
@@ -176,6 +180,7 @@ class QuarantineTest extends StreamCase {
         job.until(() -> assertThat(
                         Stream.of("a", "b").map(table -> job.status(table).failure()))
                 .allMatch(failure -> failure != null && failure.hint().contains("resync")));
+job.until(() -> Mending.of(job.job()).says(Cause.MISSING_TARGET, "Put the target back"));
         sink.execute("ALTER TABLE aside RENAME TO a; CREATE TABLE b (LIKE a INCLUDING ALL)");
         job.awaitSame("a", "b");
     }
@@ -197,7 +202,7 @@ class QuarantineTest extends StreamCase {
         assertThat(job.ending().error()).isNull();
         assertThat(job.ending().failures()).hasSize(2);
 
-        mend("a");
-        job.set("source.tables", "[a]").start().awaitSame("a");
+        Mending.of(job.job()).run(Cause.CHECK, "DROP CONSTRAINT", sink);
+job.set("source.tables", "[a]").start().awaitSame("a");
     }
 }

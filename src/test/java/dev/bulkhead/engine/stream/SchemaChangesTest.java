@@ -16,6 +16,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.testing.Mending;
+import dev.bulkhead.model.Remedy;
 
 /** What the engine does with a table whose structure changes. */
 class SchemaChangesTest extends StreamCase {
@@ -102,16 +105,16 @@ class SchemaChangesTest extends StreamCase {
     @Test
     void aRefusedChangeShowsItsStatementAndHeals() {
         follow();
-        sink.execute("CREATE VIEW report AS SELECT note FROM a");
-        source.execute("ALTER TABLE a DROP note; UPDATE a SET n = 1; UPDATE b SET n = 1");
+        sink.execute("CREATE VIEW report AS SELECT note FROM a; CREATE MATERIALIZED VIEW \"Top's\" AS TABLE report; CREATE VIEW spared AS SELECT n FROM a"); source.execute("ALTER TABLE a DROP note; UPDATE a SET n = 1; UPDATE b SET n = 1");
 
         TableFailure failure = job.await("a", TableState.QUARANTINED).failure();
 
         assertThat(failure.phase()).isEqualTo(Phase.SCHEMA_CHANGE);
         assertThat(failure.message()).contains("ALTER TABLE", "DROP COLUMN");
         job.awaitSame("b");
-        sink.execute("DROP VIEW report");
-        awaitAlike("a");
+        job.until(() -> Mending.of(job.job()).sql(Cause.CHANGE_REFUSED, "DROP VIEW"));
+Mending.of(job.job()).run(Cause.CHANGE_REFUSED, "DROP VIEW", sink); awaitAlike("a");
+assertThat(sink.rows("SELECT DISTINCT n FROM spared")).containsExactly("1");
     }
 
     @Test
@@ -136,8 +139,8 @@ class SchemaChangesTest extends StreamCase {
 
         assertThat(failure.phase()).isEqualTo(Phase.SCHEMA_CHANGE);
         assertThat(sink.rows("SELECT DISTINCT n FROM a")).containsExactly("1");
-        sink.execute("ALTER TABLE a ADD x int DEFAULT 7");
-        awaitAlike("a");
+        job.until(() -> assertThat(Mending.of(job.job()).remedies(Cause.SCHEMA_CHANGE)).noneMatch(Remedy::isDestructive));
+Mending.of(job.job()).run(Cause.SCHEMA_CHANGE, "ADD COLUMN", sink); awaitAlike("a");
     }
 
     @ParameterizedTest
