@@ -75,8 +75,8 @@ record Explaining(Call call) {
     private int explain(JobReport report, Optional<Job> job, List<String> tables, Sequel sequel) {
         Predicate<TablePath> chosen = chosen(call.patterns(tables), report);
         Explanation explanation;
-// Catalogs add only remedies, which no prompt holds.
-try (Catalogs catalogs = job.filter(any -> !has(ExplainCommand.OFFLINE) && !has(ExplainCommand.SHOW_PROMPT))
+        // Catalogs add only remedies, which no prompt holds.
+        try (Catalogs catalogs = job.filter(any -> !has(ExplainCommand.OFFLINE) && !has(ExplainCommand.SHOW_PROMPT))
                 .map(Catalogs::of)
                 .orElseGet(Catalogs::offline)) {
             explanation = Explainer.explain(report, chosen, catalogs);

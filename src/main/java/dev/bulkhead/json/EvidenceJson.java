@@ -21,8 +21,11 @@ final class EvidenceJson {
         writeKnown("name", evidence.name(), json);
         writeKnown("statement", evidence.statement(), json);
         if (!evidence.columns().isEmpty()) {
-            Json.writeObjects("columns", evidence.columns(), EvidenceJson::writeColumn, json); }
-if (!evidence.prerequisites().isEmpty()) { Json.writeObjects("prerequisites", evidence.prerequisites(), SchemaJson::write, json); }
+            Json.writeObjects("columns", evidence.columns(), EvidenceJson::writeColumn, json);
+        }
+        if (!evidence.prerequisites().isEmpty()) {
+            Json.writeObjects("prerequisites", evidence.prerequisites(), SchemaJson::write, json);
+        }
     }
 
     private static void writeColumn(Evidence.Field column, JsonGenerator json) throws IOException {
@@ -48,7 +51,10 @@ if (!evidence.prerequisites().isEmpty()) { Json.writeObjects("prerequisites", ev
                         .map(columns -> columns.map(EvidenceJson::readColumn))
                         .orElse(List.of()),
                 text(json, "name"),
-                text(json, "statement"), json.find("prerequisites").map(all -> all.map(SchemaJson::prerequisite)).orElse(List.of()));
+                text(json, "statement"),
+                json.find("prerequisites")
+                        .map(all -> all.map(SchemaJson::prerequisite))
+                        .orElse(List.of()));
     }
 
     private static Evidence.Field readColumn(Json.Tree json) {

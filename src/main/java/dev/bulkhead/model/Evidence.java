@@ -23,7 +23,7 @@ public record Evidence(
         List<Field> columns,
         String name,
         String statement,
- List<Prerequisite> prerequisites) {
+        List<Prerequisite> prerequisites) {
     public static final Evidence NONE = of(Cause.UNKNOWN);
 
     /**
@@ -51,11 +51,13 @@ public record Evidence(
     }
 
     public Evidence on(TablePath table) {
-        return new Evidence(cause, atSource, connector, Optional.of(table), user, columns, name, statement, prerequisites);
+        return new Evidence(
+                cause, atSource, connector, Optional.of(table), user, columns, name, statement, prerequisites);
     }
 
     public Evidence in(List<Field> fields) {
-        return new Evidence(cause, atSource, connector, object, user, List.copyOf(fields), name, statement, prerequisites);
+        return new Evidence(
+                cause, atSource, connector, object, user, List.copyOf(fields), name, statement, prerequisites);
     }
 
     public Evidence in(String column) {

@@ -2,6 +2,7 @@ package dev.bulkhead.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.assist.explain.Catalogs;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Job;
@@ -84,6 +85,7 @@ class DemoRemediesTest {
                     statements.addAll(drops);
                 });
 
+                Mending.of(job, Catalogs.offline()).says(Cause.CHECK, "Drop the constraint that the message names");
                 for (String sql : statements) {
                     // A probe may have the table locked.
                     StreamedCase.soon()

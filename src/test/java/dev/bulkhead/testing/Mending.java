@@ -28,7 +28,8 @@ public record Mending(Explanation explanation) {
 
     /** Every failure has to have a known cause, and a first remedy that destroys nothing. */
     public static Mending of(Job job, Catalogs catalogs) {
-        JobReport report = Unchecked.get(() -> StateFolder.readStatus(job.stateDir(), job.name())).orElseThrow(() -> new AssertionError("There is no status yet"));
+        JobReport report = Unchecked.get(() -> StateFolder.readStatus(job.stateDir(), job.name()))
+                .orElseThrow(() -> new AssertionError("There is no status yet"));
         Explanation explanation = Explainer.explain(report, any -> true, catalogs);
         assertThat(explanation.findings()).allSatisfy(finding -> {
             assertThat(finding.cause()).isNotEqualTo(Cause.UNKNOWN);

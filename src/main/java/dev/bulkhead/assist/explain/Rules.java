@@ -115,12 +115,18 @@ final class Rules {
                         advice(
                                 "Undo that change, or have the table tried again and explained once more: it then names the column."));
             case SCHEMA_CHANGE -> rule("The source's structure has changed, and the target has not followed.", hint);
-            case CHANGE_REFUSED -> rule("The source's structure has changed, and something at the sink keeps the target from following.",
-advice("Remove the obstacle that the message names, such as a view on the column or rows that do not fit. The job then makes the change itself."));
-case COPY_LIMIT -> rule("The table needs a fresh copy, and has had as many in an hour as the job allows.",
-advice("Have it copied now with bulkhead resync, and mend what the message gives as the reason."),
-advice("Raise multi_table.max_fresh_copies."));
-case NULL_VALUE -> ofRows("A row has NULL where the target requires a value.");
+            case CHANGE_REFUSED ->
+                rule(
+                        "The source's structure has changed, and something at the sink keeps the target from following.",
+                        advice(
+                                "Remove the obstacle that the message names, such as a view on the column or rows that do not fit. The job then makes the change itself."));
+            case COPY_LIMIT ->
+                rule(
+                        "The table needs a fresh copy, and has had as many in an hour as the job allows.",
+                        advice(
+                                "Have it copied now with bulkhead resync, and mend what the message gives as the reason."),
+                        advice("Raise multi_table.max_fresh_copies."));
+            case NULL_VALUE -> ofRows("A row has NULL where the target requires a value.");
             case CHECK -> ofRows("A row fails a check constraint of the target.");
             case DUPLICATE -> ofRows("A row repeats a value that has to be unique in the target.");
             case FOREIGN_KEY ->
@@ -136,7 +142,7 @@ case NULL_VALUE -> ofRows("A row has NULL where the target requires a value.");
                         SET_ASIDE);
             case BAD_ROW -> rule("A row has a value that cannot be written as it is.", hint, SET_ASIDE);
             case LETTER_LIMIT -> rule("More rows are refused than the job may set aside as dead letters.", hint);
-case TRANSFORM -> rule("One of the job's transforms does not fit the table or one of its rows.", hint);
+            case TRANSFORM -> rule("One of the job's transforms does not fit the table or one of its rows.", hint);
             case LOCKED ->
                 rule(
                         "Another session kept the table locked for longer than the job waits.",

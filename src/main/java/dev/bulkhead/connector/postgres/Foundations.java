@@ -139,8 +139,10 @@ final class Foundations {
 
     private static Refusal notCreatable(Prerequisite needed) {
         return Refusal.ofTable(
-                "a column needs " + needed.name() + ", and this user may not create it in that schema at the sink",
-                "Have the schema's owner run " + needed.create() + ", or choose another type with sink.types").showing(Evidence.of(Cause.NO_TYPE).after(List.of(needed)));
+                        "a column needs " + needed.name()
+                                + ", and this user may not create it in that schema at the sink",
+                        "Have the schema's owner run " + needed.create() + ", or choose another type with sink.types")
+                .showing(Evidence.of(Cause.NO_TYPE).after(List.of(needed)));
     }
 
     /** Commits whatever it creates, so it comes first in a transaction. */
@@ -260,9 +262,11 @@ final class Foundations {
 
     private static Refusal missingExtension(Prerequisite extension, String reason, @Nullable SQLException cause) {
         return new Refusal(
-                Scope.TABLE,
-                "a column needs the extension " + extension.name().table() + ", which cannot be created at the sink: "
-                        + reason,
-                "Have an administrator run " + extension.create() + ", or map the type to text with sink.types", cause).showing(Evidence.of(Cause.NO_TYPE).after(List.of(extension)));
+                        Scope.TABLE,
+                        "a column needs the extension " + extension.name().table()
+                                + ", which cannot be created at the sink: " + reason,
+                        "Have an administrator run " + extension.create() + ", or map the type to text with sink.types",
+                        cause)
+                .showing(Evidence.of(Cause.NO_TYPE).after(List.of(extension)));
     }
 }

@@ -5,18 +5,18 @@ import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.SqlAdvisor;
 import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Evidence;
+import dev.bulkhead.model.Prerequisite;
 import dev.bulkhead.model.Remedy;
+import dev.bulkhead.model.TablePath;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.postgresql.util.ServerErrorMessage;
-import java.util.LinkedHashSet;
-import dev.bulkhead.model.Prerequisite;
-import java.util.Set;
-import dev.bulkhead.model.TablePath;
 
 /** The SQL that mends a failure in PostgreSQL. */
 final class PgAdvisor extends SqlAdvisor {
@@ -121,20 +121,26 @@ final class PgAdvisor extends SqlAdvisor {
 
     /** Only a conversion that is marked as lossy is forced. A cast to a text of limited length would cut values unsaid. */
     @Override
-    protected Optional<String> retyping(Patient patient, Evidence.Field column) throws SQLException { String name = quote(column.name());
-if (column.type().matches("smallint|integer|bigint|numeric.*") && !patient.ask("SELECT 1 FROM pg_attribute WHERE atttypid = 'boolean'::regtype AND attname = " + literal(column.name()) + " AND attrelid = (" + oid(patient) + ")").isEmpty()) {
-return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + " USING " + name + "::integer");
-}
+    protected Optional<String> retyping(Patient patient, Evidence.Field column) throws SQLException {
+        String name = quote(column.name());
+        if (column.type().matches("smallint|integer|bigint|numeric.*")
+                && !patient.ask("SELECT 1 FROM pg_attribute WHERE atttypid = 'boolean'::regtype AND attname = "
+                                + literal(column.name()) + " AND attrelid = (" + oid(patient) + ")")
+                        .isEmpty()) {
+            return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + " USING " + name + "::integer");
+        }
         boolean builtIn = !column.type().contains(".");
-boolean text = column.type().matches("(?i)(character varying|character|varchar|char)\\(\\d+\\)");
-return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + (text || (column.lossless() && builtIn) ? "" : " USING " + name + "::text::" + column.type()));
+        boolean text = column.type().matches("(?i)(character varying|character|varchar|char)\\(\\d+\\)");
+        return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type()
+                + (text || (column.lossless() && builtIn) ? "" : " USING " + name + "::text::" + column.type()));
     }
 
     @Override
     protected List<String> creations(Patient patient) throws SQLException {
         Set<String> statements = new LinkedHashSet<>();
         for (Prerequisite needed : patient.evidence().prerequisites()) {
-            if (patient.catalog().isEmpty() || !Foundations.exists(patient.catalog().get(), needed)) {
+            if (patient.catalog().isEmpty()
+                    || !Foundations.exists(patient.catalog().get(), needed)) {
                 statements.addAll(schemaCreation(patient, needed.name().schema()));
                 statements.add(needed.create());
                 // An enum is created with all its labels.
@@ -145,8 +151,10 @@ return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + (text || 
     }
 
     private List<String> schemaCreation(Patient patient, String schema) throws SQLException {
-        return patient.ask("SELECT 1 FROM pg_namespace WHERE nspname = " + literal(schema)).isEmpty()
-                ? List.of("CREATE SCHEMA IF NOT EXISTS " + quote(schema)) : List.of();
+        return patient.ask("SELECT 1 FROM pg_namespace WHERE nspname = " + literal(schema))
+                        .isEmpty()
+                ? List.of("CREATE SCHEMA IF NOT EXISTS " + quote(schema))
+                : List.of();
     }
 
     @Override
@@ -250,14 +258,23 @@ return Optional.of("ALTER COLUMN " + name + " TYPE " + column.type() + (text || 
                         OWNER,
                         alter(patient) + "SET LOGGED"));
             case NO_TYPE -> {
-List<String> statements = creations(patient);
-yield statements.isEmpty() ? List.of() : List.of(Remedy.sql("Create what the column needs. An extension's package has to be installed on the server first.", SUPERUSER, statements));
-}
-case CHANGE_REFUSED -> views(patient);
-case NOT_PUBLISHED -> evidence.name().isEmpty() ? List.of() : List.of(Remedy.sql(
-                        "Add the table to the job's publication.",
-                        "the owner of both",
-                        "ALTER PUBLICATION " + quote(evidence.name()) + " ADD TABLE ONLY " + quote(patient.table())));
+                List<String> statements = creations(patient);
+                yield statements.isEmpty()
+                        ? List.of()
+                        : List.of(Remedy.sql(
+                                "Create what the column needs. An extension's package has to be installed on the server first.",
+                                SUPERUSER,
+                                statements));
+            }
+            case CHANGE_REFUSED -> views(patient);
+            case NOT_PUBLISHED ->
+                evidence.name().isEmpty()
+                        ? List.of()
+                        : List.of(Remedy.sql(
+                                "Add the table to the job's publication.",
+                                "the owner of both",
+                                "ALTER PUBLICATION " + quote(evidence.name()) + " ADD TABLE ONLY "
+                                        + quote(patient.table())));
             default -> List.of();
         };
     }
@@ -275,9 +292,13 @@ case NOT_PUBLISHED -> evidence.name().isEmpty() ? List.of() : List.of(Remedy.sql
                 statements.add("DROP " + (row.getBoolean(3) ? "MATERIALIZED " : "") + "VIEW " + quote(view));
             });
         }
-        return statements.isEmpty() ? List.of() : List.of(Remedy.sql(
-                "Drop the views that read the column. Keep the definitions that this prints, to create them again after the change.",
-                "the views' owner", statements).losing("the views and their grants are gone until you create them again"));
+        return statements.isEmpty()
+                ? List.of()
+                : List.of(Remedy.sql(
+                                "Drop the views that read the column. Keep the definitions that this prints, to create them again after the change.",
+                                "the views' owner",
+                                statements)
+                        .losing("the views and their grants are gone until you create them again"));
     }
 
     @Override

@@ -144,7 +144,8 @@ public final class Alterations {
                         Scope.TABLE,
                         "the target does not take " + sql + ": " + reason,
                         "Remove the obstacle at the sink, or make the change there yourself",
-                        cause).showing(Evidence.of(Cause.CHANGE_REFUSED));
+                        cause)
+                .showing(Evidence.of(Cause.CHANGE_REFUSED));
     }
 
     /** The refusal of a value that the target's rows should get in a new column. */

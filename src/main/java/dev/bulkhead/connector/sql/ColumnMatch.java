@@ -83,13 +83,10 @@ final class ColumnMatch {
             TableSchema table, Destination destination, List<TargetColumn> present, SinkDialect dialect) {
         List<TargetColumn> found = new ArrayList<>();
         List<Evidence.Field> missing = new ArrayList<>();
-WantedTypes types = new WantedTypes(table, destination, dialect);
+        WantedTypes types = new WantedTypes(table, destination, dialect);
         for (Column column : table.columns()) {
             String wanted = dialect.identifiers().fit(destination.rename(column.name()));
-            find(wanted, present)
-                    .ifPresentOrElse(
-                            found::add,
-                            () -> missing.add(types.missing(column, wanted)));
+            find(wanted, present).ifPresentOrElse(found::add, () -> missing.add(types.missing(column, wanted)));
         }
         Set<TargetColumn> paired = new HashSet<>(found);
         List<TargetColumn> spare =

@@ -1,8 +1,11 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Column;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Generator;
 import dev.bulkhead.model.Index;
+import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.SchemaChange;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableSchema;
@@ -14,9 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import dev.bulkhead.model.Cause;
-import dev.bulkhead.model.Evidence;
-import dev.bulkhead.model.Refusal;
 
 /** Brings one {@link SchemaChange} to a target, as {@link Sink#applySchemaChange} describes. */
 final class Remodelling {
@@ -60,7 +60,8 @@ final class Remodelling {
     /** The column that is added, renamed, dropped or retyped, and whether the target's values are safe from that. */
     private List<Evidence.Field> columnsOf(SchemaChange change) throws SQLException {
         if (change instanceof SchemaChange.AddColumn add) {
-            return List.of(field(add.column().name(), held.find(add.column().name()).isEmpty()));
+            return List.of(
+                    field(add.column().name(), held.find(add.column().name()).isEmpty()));
         } else if (change instanceof SchemaChange.RenameColumn rename) {
             return List.of(field(rename.from(), true));
         } else if (change instanceof SchemaChange.DropColumn drop) {

@@ -79,10 +79,12 @@ public abstract class SqlAdvisor implements Advisor {
             case NARROW_COLUMN -> widenings(patient);
             case REQUIRED_COLUMN, NULL_VALUE -> relaxations(patient);
             case CHECK, DUPLICATE, FOREIGN_KEY ->
-                dropping(patient).stream()
-                        .map(sql -> Remedy.sql("Drop the constraint, if the source's rows are right.", OWNER, sql)
-                                .losing("the target no longer enforces that rule, for any writer"))
-                        .toList();
+                List.of(dropping(patient)
+                        .map(sql -> Remedy.sql("Drop the constraint, if the source's rows are right.", OWNER, sql))
+                        .orElse(
+                                Remedy.advice(
+                                        "Drop the constraint that the message names at the sink, if the source's rows are right."))
+                        .losing("the target no longer enforces that rule, for any writer"));
             case NAME_TAKEN ->
                 renaming(patient, names.fit(patient.table().table() + RENAMED)).stream()
                         .map(sql -> Remedy.sql("Rename what is in the way.", "its owner", sql)
@@ -104,7 +106,15 @@ public abstract class SqlAdvisor implements Advisor {
         if (!columns.isEmpty()
                 && columns.stream().noneMatch(column -> column.type().isEmpty())) {
             remedies.add(Remedy.sql(
-                    "Add the columns. The target's rows have NULL there until they are copied again." + doubtOfTypes(patient), OWNER, Stream.concat(creations(patient).stream(), columns.stream().map(column -> alter(patient) + "ADD COLUMN " + quote(column.name()) + " " + column.type())).toList()));
+                    "Add the columns. The target's rows have NULL there until they are copied again."
+                            + doubtOfTypes(patient),
+                    OWNER,
+                    Stream.concat(
+                                    creations(patient).stream(),
+                                    columns.stream()
+                                            .map(column -> alter(patient) + "ADD COLUMN " + quote(column.name()) + " "
+                                                    + column.type()))
+                            .toList()));
         }
         if (columns.size() == 1 && !patient.evidence().name().isEmpty()) {
             remedies.add(Remedy.sql(
@@ -121,10 +131,15 @@ public abstract class SqlAdvisor implements Advisor {
     private List<Remedy> widenings(Patient patient) throws SQLException {
         List<Remedy> remedies = new ArrayList<>();
         List<String> types = creations(patient);
-String doubt = doubtOfTypes(patient);
-for (Evidence.Field column : patient.evidence().columns()) { retyping(patient, column)
+        String doubt = doubtOfTypes(patient);
+        for (Evidence.Field column : patient.evidence().columns()) {
+            retyping(patient, column)
                     .map(clause -> Remedy.sql(
-                            "Give the column the type that holds the source's values. That may lock and rewrite the target." + doubt, OWNER, Stream.concat(types.stream(), Stream.of(alter(patient) + clause)).toList()))
+                            "Give the column the type that holds the source's values. That may lock and rewrite the target."
+                                    + doubt,
+                            OWNER,
+                            Stream.concat(types.stream(), Stream.of(alter(patient) + clause))
+                                    .toList()))
                     .map(remedy -> column.lossless()
                             ? remedy
                             : remedy.losing("the values that the column has now may be rounded, cut or refused"))
@@ -148,10 +163,14 @@ for (Evidence.Field column : patient.evidence().columns()) { retyping(patient, c
 
     /** A statement is marked unless the change is known to keep every value. */
     private static List<Remedy> change(Evidence evidence) {
-        if (evidence.statement().isEmpty()) { return List.of(); }
-Remedy remedy = Remedy.sql("Make the change yourself.", OWNER, evidence.statement());
-boolean safe = !evidence.columns().isEmpty() && evidence.columns().stream().allMatch(Evidence.Field::lossless);
-return List.of(safe ? remedy : remedy.losing("the target loses whatever the source's change dropped or narrowed"));
+        if (evidence.statement().isEmpty()) {
+            return List.of();
+        }
+        Remedy remedy = Remedy.sql("Make the change yourself.", OWNER, evidence.statement());
+        boolean safe =
+                !evidence.columns().isEmpty() && evidence.columns().stream().allMatch(Evidence.Field::lossless);
+        return List.of(
+                safe ? remedy : remedy.losing("the target loses whatever the source's change dropped or narrowed"));
     }
 
     private List<Remedy> triggers(Patient patient) throws SQLException {

@@ -2,7 +2,9 @@ package dev.bulkhead.connector.sql;
 
 import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Column;
+import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Evidence;
+import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Destination;
@@ -10,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import dev.bulkhead.model.DataType;
-import dev.bulkhead.model.Kind;
 
 /** The types that a created target would have, as evidence against one that exists. They are worked out only once needed. */
 final class WantedTypes {
@@ -35,15 +35,17 @@ final class WantedTypes {
     Evidence misfit(Column source, TargetColumn held) {
         return of(source)
                 .filter(wanted -> !wanted.nativeType().equalsIgnoreCase(held.nativeType()))
-                .filter(wanted -> Inclusion.holds(wanted.type(), held.type()) || !Inclusion.holds(held.type(), wanted.type()))
-.map(wanted -> new Evidence.Field(held.name(), wanted.nativeType(), keeps(wanted.type(), held.type())))
-.map(field -> wanting(Cause.NARROW_COLUMN, List.of(field)))
+                .filter(wanted ->
+                        Inclusion.holds(wanted.type(), held.type()) || !Inclusion.holds(held.type(), wanted.type()))
+                .map(wanted -> new Evidence.Field(held.name(), wanted.nativeType(), keeps(wanted.type(), held.type())))
+                .map(field -> wanting(Cause.NARROW_COLUMN, List.of(field)))
                 .orElse(Evidence.of(Cause.BAD_ROW).in(held.name()));
     }
 
     /** Only a type with a schema in its name is not built in. */
     Evidence wanting(Cause cause, List<Evidence.Field> columns) {
-        boolean own = table.dialect().equals(dialect.name()) && columns.stream().anyMatch(column -> column.type().contains("."));
+        boolean own = table.dialect().equals(dialect.name())
+                && columns.stream().anyMatch(column -> column.type().contains("."));
         return Evidence.of(cause).in(columns).after(own ? table.prerequisites() : List.of());
     }
 

@@ -45,7 +45,9 @@ final class Inquiry {
                 object,
                 user(end.address()),
                 found.columns(),
-                unlessSecret(found.name()), unlessSecret(found.statement()), found.prerequisites());
+                unlessSecret(found.name()),
+                unlessSecret(found.statement()),
+                found.prerequisites());
     }
 
     /** SQL with a part blotted out would name something else, so such a text is not kept at all. */
@@ -89,6 +91,8 @@ final class Inquiry {
 
     /** A datasource would have to be asked. */
     private String user(Address address) {
-        return address instanceof Address.Fixed ? unlessSecret(address.login().namedUser().orElse("")) : "";
+        return address instanceof Address.Fixed
+                ? unlessSecret(address.login().namedUser().orElse(""))
+                : "";
     }
 }

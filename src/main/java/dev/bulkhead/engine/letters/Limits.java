@@ -1,13 +1,13 @@
 package dev.bulkhead.engine.letters;
 
 import dev.bulkhead.job.DeadLetterSpec;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.DeadLetter;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.math.BigDecimal;
 import java.util.Optional;
-import dev.bulkhead.model.Cause;
-import dev.bulkhead.model.Evidence;
 
 /** The failures of a table that has too many letters. */
 final class Limits {
@@ -17,11 +17,12 @@ final class Limits {
 
     static Refusal tooMany(DeadLetterSpec spec, DeadLetter.Reason last, Exception error, String hint) {
         return new Refusal(
-                Scope.TABLE,
-                "more rows cannot be copied than the " + spec.maxRows()
-                        + " that dead_letters.max_rows allows; the last: " + last.message(),
-                hint,
-                error instanceof Refusal own ? own.getCause() : error).showing(Evidence.of(Cause.LETTER_LIMIT));
+                        Scope.TABLE,
+                        "more rows cannot be copied than the " + spec.maxRows()
+                                + " that dead_letters.max_rows allows; the last: " + last.message(),
+                        hint,
+                        error instanceof Refusal own ? own.getCause() : error)
+                .showing(Evidence.of(Cause.LETTER_LIMIT));
     }
 
     /** @param what the sort of thing that was counted, in the plural */

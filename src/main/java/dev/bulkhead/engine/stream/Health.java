@@ -1,6 +1,8 @@
 package dev.bulkhead.engine.stream;
 
 import dev.bulkhead.job.StreamSpec;
+import dev.bulkhead.model.Cause;
+import dev.bulkhead.model.Evidence;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TableFailure;
 import java.time.Clock;
@@ -11,8 +13,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import dev.bulkhead.model.Cause;
-import dev.bulkhead.model.Evidence;
 
 /** Why a table is in quarantine, when it is probed next, and how many fresh copies it has had. Its table's lock guards it. */
 final class Health {
@@ -91,9 +91,10 @@ final class Health {
         freshCopies.removeIf(time -> time.plus(HOUR).isBefore(now));
         if (owed.isPresent() && freshCopies.size() >= spec.freshCopies()) {
             return Optional.of(Refusal.ofTable(
-                    "it needs a fresh copy, because " + owed.get() + ", and has had the " + spec.freshCopies()
-                            + " in an hour that multi_table.max_fresh_copies allows",
-                    "Mend the cause, or raise the limit. bulkhead resync copies the table now").showing(Evidence.of(Cause.COPY_LIMIT)));
+                            "it needs a fresh copy, because " + owed.get() + ", and has had the " + spec.freshCopies()
+                                    + " in an hour that multi_table.max_fresh_copies allows",
+                            "Mend the cause, or raise the limit. bulkhead resync copies the table now")
+                    .showing(Evidence.of(Cause.COPY_LIMIT)));
         }
         owed.ifPresent(any -> freshCopies.add(now));
         forgive();

@@ -2,6 +2,7 @@ package dev.bulkhead.assist.explain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.Cause;
@@ -14,6 +15,8 @@ import dev.bulkhead.testing.TestJob;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -22,9 +25,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.sql.Connection;
-import java.sql.SQLException;
-import dev.bulkhead.connector.sql.Sql;
 
 /** Each remedy is carried out as it is printed, and the table then arrives. */
 class RemediesTest {
@@ -166,14 +166,18 @@ class RemediesTest {
     void foreignKeysPresentRowsAndMissingTargetsAreMended(String kind) {
         TestDatabase source = database(kind);
         TestDatabase sink = database(kind);
-        source.execute("CREATE TABLE child (id int PRIMARY KEY, parent int); INSERT INTO child VALUES (1, 7); CREATE TABLE filled (n int); INSERT INTO filled VALUES (1); CREATE TABLE absent (n int)");
-        sink.execute("CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE child (id int PRIMARY KEY, parent int, CONSTRAINT kin FOREIGN KEY (parent) REFERENCES parent (id)); CREATE TABLE filled (n int); INSERT INTO filled VALUES (2)");
+        source.execute(
+                "CREATE TABLE child (id int PRIMARY KEY, parent int); INSERT INTO child VALUES (1, 7); CREATE TABLE filled (n int); INSERT INTO filled VALUES (1); CREATE TABLE absent (n int)");
+        sink.execute(
+                "CREATE TABLE parent (id int PRIMARY KEY); CREATE TABLE child (id int PRIMARY KEY, parent int, CONSTRAINT kin FOREIGN KEY (parent) REFERENCES parent (id)); CREATE TABLE filled (n int); INSERT INTO filled VALUES (2)");
         TestJob job = TestJob.between(source, sink).set("sink.schema_save_mode", "ERROR_WHEN_SCHEMA_NOT_EXIST");
         job.failures();
 
         Mending mending = Mending.of(job).set(Cause.HOLDS_ROWS, job).set(Cause.MISSING_TARGET, job);
         // A MySQL sink loads without checking foreign keys.
-if (!kind.equals("mysql")) { mending.run(Cause.FOREIGN_KEY, "DROP CONSTRAINT", sink); }
+        if (!kind.equals("mysql")) {
+            mending.run(Cause.FOREIGN_KEY, "DROP CONSTRAINT", sink);
+        }
 
         job.succeed();
         assertThat(sink.rows("SELECT n FROM filled ORDER BY n")).containsExactly("1", "2");
@@ -192,7 +196,8 @@ if (!kind.equals("mysql")) { mending.run(Cause.FOREIGN_KEY, "DROP CONSTRAINT", s
         try (Connection holder = sink.connect()) {
             holder.setAutoCommit(false);
             Sql.execute(holder, "UPDATE t SET n = 2");
-            String id = Sql.strings(holder, kind.equals("h2") ? "SELECT SESSION_ID()" : "SELECT CONNECTION_ID()").get(0);
+            String id = Sql.strings(holder, kind.equals("h2") ? "SELECT SESSION_ID()" : "SELECT CONNECTION_ID()")
+                    .get(0);
             job.failures();
 
             assertThat(Mending.of(job).sql(Cause.LOCKED, "SELECT").stream().flatMap(sql -> sink.rows(sql).stream()))
@@ -222,7 +227,8 @@ if (!kind.equals("mysql")) { mending.run(Cause.FOREIGN_KEY, "DROP CONSTRAINT", s
         TestDatabase sink = database("postgres");
         String user = "writer_" + sink.name();
         source.execute("CREATE TABLE t AS SELECT 1 AS id");
-        sink.execute("CREATE TABLE t (old int); CREATE ROLE " + user + " LOGIN; GRANT ALL ON t TO " + user + "; GRANT CREATE ON SCHEMA public TO " + user);
+        sink.execute("CREATE TABLE t (old int); CREATE ROLE " + user + " LOGIN; GRANT ALL ON t TO " + user
+                + "; GRANT CREATE ON SCHEMA public TO " + user);
         TestJob job = TestJob.between(source, sink.as(user)).set("sink.schema_save_mode", "RECREATE_SCHEMA");
         job.failures();
 

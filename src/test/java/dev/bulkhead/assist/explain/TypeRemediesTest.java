@@ -90,7 +90,8 @@ class TypeRemediesTest {
     void aModifiedMySqlColumnKeepsAllElse() {
         TestDatabase mysql = MariaDbServer.shared().database();
         source.execute("CREATE TABLE t (id int PRIMARY KEY, v varchar(20)); INSERT INTO t VALUES (1, 'rather long')");
-        mysql.execute("CREATE TABLE t (id int PRIMARY KEY, v varchar(4) COLLATE latin1_bin NOT NULL DEFAULT 'a''b' COMMENT 'c' CHECK (v <> ''))");
+        mysql.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, v varchar(4) COLLATE latin1_bin NOT NULL DEFAULT 'a''b' COMMENT 'c' CHECK (v <> ''))");
         String before = mysql.value("SHOW CREATE TABLE t");
         TestJob across = TestJob.between(source, mysql);
         across.failures();

@@ -3,11 +3,13 @@ package dev.bulkhead.engine.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.testing.Mending;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,8 +19,6 @@ import java.sql.Statement;
 import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.bulkhead.model.Cause;
-import dev.bulkhead.testing.Mending;
 
 class QuarantineTest extends StreamCase {
     @Test
@@ -157,7 +157,7 @@ class QuarantineTest extends StreamCase {
         source.execute("ALTER TABLE a DROP CONSTRAINT a_pkey");
         assertThat(job.await("a", TableState.QUARANTINED).failure().hint()).contains("REPLICA IDENTITY");
         job.until(() -> Mending.of(job.job()).says(Cause.NO_REPLICA_IDENTITY, "Give the table a primary key"));
-source.execute("DELETE FROM a WHERE id > 9; ALTER TABLE a ADD PRIMARY KEY (id)");
+        source.execute("DELETE FROM a WHERE id > 9; ALTER TABLE a ADD PRIMARY KEY (id)");
         job.awaitSame("a");
     }
 
@@ -167,7 +167,7 @@ source.execute("DELETE FROM a WHERE id > 9; ALTER TABLE a ADD PRIMARY KEY (id)")
         follow();
         source.execute("DROP TABLE a; CREATE TABLE a (LIKE b INCLUDING ALL); INSERT INTO a VALUES (1, 1, '')");
         assertThat(job.await("a", TableState.QUARANTINED).failure().message()).contains("max_fresh_copies");
-job.until(() -> Mending.of(job.job()).says(Cause.COPY_LIMIT, "bulkhead resync"));
+        job.until(() -> Mending.of(job.job()).says(Cause.COPY_LIMIT, "bulkhead resync"));
         job.order(Control.Order.RESYNC, "a");
         job.awaitSame("a");
     }
@@ -180,7 +180,7 @@ job.until(() -> Mending.of(job.job()).says(Cause.COPY_LIMIT, "bulkhead resync"))
         job.until(() -> assertThat(
                         Stream.of("a", "b").map(table -> job.status(table).failure()))
                 .allMatch(failure -> failure != null && failure.hint().contains("resync")));
-job.until(() -> Mending.of(job.job()).says(Cause.MISSING_TARGET, "Put the target back"));
+        job.until(() -> Mending.of(job.job()).says(Cause.MISSING_TARGET, "Put the target back"));
         sink.execute("ALTER TABLE aside RENAME TO a; CREATE TABLE b (LIKE a INCLUDING ALL)");
         job.awaitSame("a", "b");
     }
@@ -203,6 +203,6 @@ job.until(() -> Mending.of(job.job()).says(Cause.MISSING_TARGET, "Put the target
         assertThat(job.ending().failures()).hasSize(2);
 
         Mending.of(job.job()).run(Cause.CHECK, "DROP CONSTRAINT", sink);
-job.set("source.tables", "[a]").start().awaitSame("a");
+        job.set("source.tables", "[a]").start().awaitSame("a");
     }
 }

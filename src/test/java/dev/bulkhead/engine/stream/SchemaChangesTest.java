@@ -3,22 +3,22 @@ package dev.bulkhead.engine.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.Remedy;
 import dev.bulkhead.model.SchemaEvent;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Step;
 import dev.bulkhead.testing.Crash;
+import dev.bulkhead.testing.Mending;
 import dev.bulkhead.testing.TestDatabase;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.bulkhead.model.Cause;
-import dev.bulkhead.testing.Mending;
-import dev.bulkhead.model.Remedy;
 
 /** What the engine does with a table whose structure changes. */
 class SchemaChangesTest extends StreamCase {
@@ -105,7 +105,9 @@ class SchemaChangesTest extends StreamCase {
     @Test
     void aRefusedChangeShowsItsStatementAndHeals() {
         follow();
-        sink.execute("CREATE VIEW report AS SELECT note FROM a; CREATE MATERIALIZED VIEW \"Top's\" AS TABLE report; CREATE VIEW spared AS SELECT n FROM a"); source.execute("ALTER TABLE a DROP note; UPDATE a SET n = 1; UPDATE b SET n = 1");
+        sink.execute(
+                "CREATE VIEW report AS SELECT note FROM a; CREATE MATERIALIZED VIEW \"Top's\" AS TABLE report; CREATE VIEW spared AS SELECT n FROM a");
+        source.execute("ALTER TABLE a DROP note; UPDATE a SET n = 1; UPDATE b SET n = 1");
 
         TableFailure failure = job.await("a", TableState.QUARANTINED).failure();
 
@@ -113,8 +115,9 @@ class SchemaChangesTest extends StreamCase {
         assertThat(failure.message()).contains("ALTER TABLE", "DROP COLUMN");
         job.awaitSame("b");
         job.until(() -> Mending.of(job.job()).sql(Cause.CHANGE_REFUSED, "DROP VIEW"));
-Mending.of(job.job()).run(Cause.CHANGE_REFUSED, "DROP VIEW", sink); awaitAlike("a");
-assertThat(sink.rows("SELECT DISTINCT n FROM spared")).containsExactly("1");
+        Mending.of(job.job()).run(Cause.CHANGE_REFUSED, "DROP VIEW", sink);
+        awaitAlike("a");
+        assertThat(sink.rows("SELECT DISTINCT n FROM spared")).containsExactly("1");
     }
 
     @Test
@@ -139,8 +142,10 @@ assertThat(sink.rows("SELECT DISTINCT n FROM spared")).containsExactly("1");
 
         assertThat(failure.phase()).isEqualTo(Phase.SCHEMA_CHANGE);
         assertThat(sink.rows("SELECT DISTINCT n FROM a")).containsExactly("1");
-        job.until(() -> assertThat(Mending.of(job.job()).remedies(Cause.SCHEMA_CHANGE)).noneMatch(Remedy::isDestructive));
-Mending.of(job.job()).run(Cause.SCHEMA_CHANGE, "ADD COLUMN", sink); awaitAlike("a");
+        job.until(() ->
+                assertThat(Mending.of(job.job()).remedies(Cause.SCHEMA_CHANGE)).noneMatch(Remedy::isDestructive));
+        Mending.of(job.job()).run(Cause.SCHEMA_CHANGE, "ADD COLUMN", sink);
+        awaitAlike("a");
     }
 
     @ParameterizedTest
