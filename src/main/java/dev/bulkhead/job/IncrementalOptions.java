@@ -22,7 +22,7 @@ final class IncrementalOptions {
     static final Option<String> COLUMN = Option.text(
             "incremental.column",
             "Copies only the rows that are newer than the last run's by this column of numbers or times. See"
-                    + " [nightly runs](nightly.md).");
+                    + " [nightly runs](incremental.md).");
     private static final Option<Overlap> OVERLAP = Option.of(
             "incremental.overlap",
             new ScalarType.Syntax<>(OVERLAPS, IncrementalOptions::overlap),

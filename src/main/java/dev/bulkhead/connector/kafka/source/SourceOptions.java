@@ -32,7 +32,7 @@ final class SourceOptions {
             ScalarType.REGEX,
             "Reads the topics whose whole name matches, also those that come later.");
     static final Option<MessageFormat> FORMAT = Option.choice(
-                    "format", MessageFormat.class, "How [the messages](kafka-messages.md) are written.")
+                    "format", MessageFormat.class, "How [the messages](kafka-source.md#reading-messages) are written.")
             .orElse(MessageFormat.DEBEZIUM_JSON.name());
     static final Option<TablesBy> TABLES_BY = Option.choice(
                     "tables_by",
