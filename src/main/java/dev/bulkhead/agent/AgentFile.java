@@ -4,7 +4,7 @@ import dev.bulkhead.agent.send.JobAddress;
 import dev.bulkhead.agent.spool.SpoolSpec;
 import dev.bulkhead.edge.InputKind;
 import dev.bulkhead.edge.Tls;
-import dev.bulkhead.job.SettingsFile;
+import dev.bulkhead.job.read.SettingsFile;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;

@@ -3,7 +3,7 @@ package dev.bulkhead.camel;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.routing.LoggingListener;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.bulkhead.camel;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
-import dev.bulkhead.job.Overrides;
+import dev.bulkhead.job.yaml.Overrides;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.plugin.TopicConnector;

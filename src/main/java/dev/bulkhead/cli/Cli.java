@@ -1,5 +1,13 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Cancellation;
+import dev.bulkhead.cli.command.Syntax;
+import dev.bulkhead.cli.output.ExitCode;
+import dev.bulkhead.cli.output.JsonLog;
+import dev.bulkhead.cli.output.Log;
+import dev.bulkhead.cli.output.Terminal;
+import dev.bulkhead.cli.output.TextLog;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.PluginException;
 import dev.bulkhead.state.JobAlreadyRunningException;
@@ -53,12 +61,16 @@ final class Cli {
             format = next.matchedOptionValue(Syntax.LOG_FORMAT, format);
         }
         Log log = format == Syntax.LogFormat.JSON ? new JsonLog(terminal) : new TextLog(terminal);
-        Call call = new Call(command, terminal, log, environment, cancellation);
+        Call call = new Call(command, terminal, log, environment, cancellation, this::nested);
         if (root.isVersionHelpRequested()) {
             String version = Cli.class.getPackage().getImplementationVersion();
             return call.print(Syntax.NAME + " " + Objects.requireNonNullElse(version, "(not packaged)"));
         }
         return wantsHelp ? call.print(command.commandSpec().commandLine().getUsageMessage(Ansi.OFF)) : guarded(call);
+    }
+
+    private int nested(Map<String, String> variables, Cancellation own, String... arguments) {
+        return new Cli(terminal, variables, own).execute(arguments);
     }
 
     private int guarded(Call call) {

@@ -1,5 +1,9 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
+import dev.bulkhead.cli.output.ExitCode;
 import java.util.List;
 import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;

@@ -2,6 +2,27 @@ package dev.bulkhead.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.cli.agent.AgentCommand;
+import dev.bulkhead.cli.ask.AskCommand;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
+import dev.bulkhead.cli.control.OrderCommand;
+import dev.bulkhead.cli.control.RetryCommand;
+import dev.bulkhead.cli.control.StopCommand;
+import dev.bulkhead.cli.demo.DemoCommand;
+import dev.bulkhead.cli.explain.ExplainCommand;
+import dev.bulkhead.cli.run.CheckCommand;
+import dev.bulkhead.cli.run.CopyCommand;
+import dev.bulkhead.cli.run.RunCommand;
+import dev.bulkhead.cli.status.HistoryCommand;
+import dev.bulkhead.cli.status.StatusCommand;
+import dev.bulkhead.cli.status.TraceReportCommand;
+import dev.bulkhead.cli.upkeep.DropCommand;
+import dev.bulkhead.cli.upkeep.LettersDiscardCommand;
+import dev.bulkhead.cli.upkeep.LettersListCommand;
+import dev.bulkhead.cli.upkeep.LettersReplayCommand;
+import dev.bulkhead.cli.upkeep.RepairCommand;
+import dev.bulkhead.cli.upkeep.VerifyCommand;
 import java.util.IdentityHashMap;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;

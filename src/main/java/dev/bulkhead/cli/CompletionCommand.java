@@ -1,5 +1,8 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
 import picocli.AutoComplete;
 import picocli.CommandLine.Model.CommandSpec;
 

@@ -1,7 +1,10 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
 import dev.bulkhead.job.Connectors;
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import java.io.File;
 import picocli.CommandLine.Model.CommandSpec;
 

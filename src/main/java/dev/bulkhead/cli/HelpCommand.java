@@ -1,5 +1,8 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;

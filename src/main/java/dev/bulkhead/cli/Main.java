@@ -1,5 +1,8 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Cancellation;
+import dev.bulkhead.cli.output.ExitCode;
+import dev.bulkhead.cli.output.Terminal;
 import java.util.logging.LogManager;
 
 /** The {@code bulkhead} command. */

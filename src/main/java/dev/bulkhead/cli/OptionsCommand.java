@@ -1,10 +1,13 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
 import dev.bulkhead.job.Connectors;
-import dev.bulkhead.job.OptionCatalog;
 import dev.bulkhead.job.catalog.JobSchema;
 import dev.bulkhead.job.catalog.OptionSection;
 import dev.bulkhead.job.catalog.OptionsJson;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.option.Option;
 import java.util.ArrayList;

@@ -5,8 +5,8 @@ import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.job.Connectors;
-import dev.bulkhead.job.OptionCatalog;
 import dev.bulkhead.job.catalog.OptionsJson;
+import dev.bulkhead.job.read.OptionCatalog;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -53,9 +53,9 @@ public record CamelSpec(List<RouteFile> routes, Map<String, String> properties, 
                     "[Properties for Camel Main](routes.md#properties).")
             .asSecret();
 
-    static final OptionRules RULES = OptionRules.of(ROUTES, PROPERTIES);
+    public static final OptionRules RULES = OptionRules.of(ROUTES, PROPERTIES);
 
-    static CamelSpec of(Options options, Connectors plugins, Consumer<Mistake> mistakes) {
+    public static CamelSpec of(Options options, Connectors plugins, Consumer<Mistake> mistakes) {
         Map<String, String> properties = new LinkedHashMap<>();
         options.find(PROPERTIES).orElse(Map.of()).forEach((key, value) -> properties.put("camel." + key, value));
         return new CamelSpec(

@@ -21,9 +21,11 @@ public record ClusterSpec(
         Optional<String> worker,
         String settings) {
 
+    public static final String SECTION = "cluster";
+
     /** Touches nothing. */
     public TopicConnector.Topics open(Warnings warnings) {
-        return connector.topics(brokers, ClusterOptions.SECTION, warnings);
+        return connector.topics(brokers, SECTION, warnings);
     }
 
     @Override

@@ -66,7 +66,7 @@ public final class Connectors {
                                 .toList());
     }
 
-    static Connectors load(List<Path> folders) {
+    public static Connectors load(List<Path> folders) {
         List<URL> jars = new ArrayList<>();
         folders.stream().filter(Files::isDirectory).forEach(folder -> jars.addAll(jarsIn(folder)));
         ClassLoader own = Connectors.class.getClassLoader();
@@ -115,7 +115,7 @@ public final class Connectors {
         return copy;
     }
 
-    Optional<Connector> supplied(Role role) {
+    public Optional<Connector> supplied(Role role) {
         return Optional.ofNullable(supplied.get(role));
     }
 
@@ -127,7 +127,7 @@ public final class Connectors {
         return List.copyOf(transforms);
     }
 
-    List<DatasourceProvider> providers() {
+    public List<DatasourceProvider> providers() {
         return List.copyOf(providers);
     }
 
@@ -178,7 +178,7 @@ public final class Connectors {
     }
 
     /** The one that reaches Kafka's brokers. */
-    Optional<TopicConnector> topics() {
+    public Optional<TopicConnector> topics() {
         return all().stream()
                 .filter(TopicConnector.class::isInstance)
                 .map(TopicConnector.class::cast)

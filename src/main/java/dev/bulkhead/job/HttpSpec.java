@@ -51,7 +51,7 @@ public record HttpSpec(String host, int port, Optional<String> token, Optional<S
     private static final Option<String> KEY =
             Option.of("http.tls.key", FILE, "A PEM file with its private key, in PKCS #8 and not encrypted.");
 
-    static final OptionRules RULES = OptionRules.of(HOST, PORT, TOKEN, READ_TOKEN, CERTIFICATE, KEY)
+    public static final OptionRules RULES = OptionRules.of(HOST, PORT, TOKEN, READ_TOKEN, CERTIFICATE, KEY)
             .with(
                     new Rule.RequiredWhen(KEY, new Condition.Given(CERTIFICATE)),
                     new Rule.OnlyWhen(KEY, new Condition.Given(CERTIFICATE)));
@@ -60,7 +60,7 @@ public record HttpSpec(String host, int port, Optional<String> token, Optional<S
         this(host, port, Optional.empty(), Optional.empty(), Optional.empty());
     }
 
-    static void check(Options options, Consumer<Mistake> mistakes) {
+    public static void check(Options options, Consumer<Mistake> mistakes) {
         if (options.find(TOKEN).isPresent() && options.find(TOKEN).equals(options.find(READ_TOKEN))) {
             mistakes.accept(new Mistake(
                     options.origin(READ_TOKEN),
@@ -69,9 +69,9 @@ public record HttpSpec(String host, int port, Optional<String> token, Optional<S
     }
 
     /** Nothing for a job that serves no HTTP. */
-    static Optional<HttpSpec> of(Options options) {
+    public static Optional<HttpSpec> of(Options options, boolean streams) {
         return options.find(PORT)
-                .or(() -> StreamOptions.streams(options) ? Optional.of(0) : Optional.empty())
+                .or(() -> streams ? Optional.of(0) : Optional.empty())
                 .map(port -> new HttpSpec(
                         options.get(HOST),
                         port,

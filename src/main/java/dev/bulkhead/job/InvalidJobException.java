@@ -18,7 +18,7 @@ public final class InvalidJobException extends RuntimeException {
         this.mistakes = List.copyOf(mistakes);
     }
 
-    InvalidJobException(Origin origin, String message) {
+    public InvalidJobException(Origin origin, String message) {
         this(List.of(new Mistake(origin, message)));
     }
 

@@ -45,12 +45,12 @@ public record NotifySpec(
     private static final Option<Long> RETAINED_LOG =
             Option.of("notify.retained_log", SIZE, "Tells when a PostgreSQL source keeps more of its log for the job.");
 
-    static final OptionRules RULES = OptionRules.of(TO, INTERVAL, LAG, BACKLOG, RETAINED_LOG)
+    public static final OptionRules RULES = OptionRules.of(TO, INTERVAL, LAG, BACKLOG, RETAINED_LOG)
             .with(Stream.of(INTERVAL, LAG, BACKLOG, RETAINED_LOG)
                     .map(option -> new Rule.OnlyWhen(option, new Condition.Given(TO)))
                     .toArray(Rule[]::new));
 
-    static void check(Options options, Connectors connectors, Consumer<Mistake> mistakes) {
+    public static void check(Options options, Connectors connectors, Consumer<Mistake> mistakes) {
         if (options.find(TO)
                 .filter(to -> WebAddress.isMeant(to) && !WebAddress.isValid(to))
                 .isPresent()) {
@@ -70,7 +70,7 @@ public record NotifySpec(
                                 + "; put its jars into plugins/, or name a webhook's URL")));
     }
 
-    static Optional<NotifySpec> of(Options options) {
+    public static Optional<NotifySpec> of(Options options) {
         return options.find(TO)
                 .map(to -> new NotifySpec(
                         to,

@@ -17,9 +17,9 @@ public record ReadLimit(Optional<Integer> rowsPerSecond, Optional<Long> bytesPer
     private static final Option<Long> BYTES =
             Option.of("read_limit.bytes_per_second", new ScalarType.Size("1B", "1TB"), "The same for their size.");
 
-    static final OptionRules RULES = OptionRules.of(ROWS, BYTES);
+    public static final OptionRules RULES = OptionRules.of(ROWS, BYTES);
 
-    static ReadLimit of(Options options) {
+    public static ReadLimit of(Options options) {
         return new ReadLimit(options.find(ROWS), options.find(BYTES));
     }
 }

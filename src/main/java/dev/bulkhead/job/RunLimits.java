@@ -43,12 +43,11 @@ public record RunLimits(
             new ScalarType.Whole(0, 1_000_000),
             "More failed tables than this end the job with exit 1. By default there is no limit.");
 
-    static final OptionRules RULES = OptionRules.of(MAX_FAILED, RETRIES, RETRY_INTERVAL, TIMEOUT, RESUME_WITHIN);
+    public static final OptionRules RULES = OptionRules.of(MAX_FAILED, RETRIES, RETRY_INTERVAL, TIMEOUT, RESUME_WITHIN);
 
-    static final OptionRules BATCH_ONLY = OptionRules.of(TIMEOUT, RESUME_WITHIN);
+    public static final OptionRules BATCH_ONLY = OptionRules.of(TIMEOUT, RESUME_WITHIN);
 
-    static RunLimits of(Options options) {
-        boolean streams = StreamOptions.streams(options);
+    public static RunLimits of(Options options, boolean streams) {
         return new RunLimits(
                 streams ? options.find(RETRIES).orElse(STREAMING_RETRIES) : options.get(RETRIES),
                 options.get(RETRY_INTERVAL),

@@ -19,7 +19,7 @@ public final class Secrets {
     }
 
     /** A secret stays one for good, since a password that was replaced may still be in use elsewhere. */
-    void add(String value) {
+    public void add(String value) {
         if (!value.isBlank()) {
             values.add(value);
         }

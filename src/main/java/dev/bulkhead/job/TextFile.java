@@ -15,12 +15,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Reads a small text file as editors save it: UTF-8 or UTF-16, with or without a byte order mark. */
-final class TextFile {
+public final class TextFile {
 
     private TextFile() {}
 
     /** The text, or an exception whose message can follow the file's name. */
-    static String read(Path file, int maxMegabytes) throws IOException {
+    public static String read(Path file, int maxMegabytes) throws IOException {
         int limit = maxMegabytes << 20;
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {

@@ -40,11 +40,11 @@ public record TraceSpec(double sampleRate, int budget, long fileBytes, int files
                     "trace.collector", new ScalarType.Syntax<>(URL, TraceSpec::url), "Gets the traces instead.")
             .asSecret();
 
-    static final OptionRules RULES = OptionRules.of(SAMPLE_RATE, BUDGET, FILE_SIZE, FILES, COLLECTOR)
+    public static final OptionRules RULES = OptionRules.of(SAMPLE_RATE, BUDGET, FILE_SIZE, FILES, COLLECTOR)
             .with(new Rule.Exclusive(FILE_SIZE, COLLECTOR), new Rule.Exclusive(FILES, COLLECTOR));
 
     /** Nothing for a job that traces no row. */
-    static Optional<TraceSpec> of(Options options) {
+    public static Optional<TraceSpec> of(Options options) {
         return Optional.of(options.get(SAMPLE_RATE))
                 .filter(rate -> rate > 0)
                 .map(rate -> new TraceSpec(

@@ -14,7 +14,7 @@ public final class WebAddress {
         return text.startsWith("http:") || text.startsWith("https:");
     }
 
-    static boolean isValid(String text) {
+    public static boolean isValid(String text) {
         try {
             return isMeant(text) && new URI(text).getHost() != null;
         } catch (URISyntaxException malformed) {

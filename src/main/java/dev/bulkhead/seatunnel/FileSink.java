@@ -1,5 +1,6 @@
 package dev.bulkhead.seatunnel;
 
+import dev.bulkhead.seatunnel.hocon.Variables;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

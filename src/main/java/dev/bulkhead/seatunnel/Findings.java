@@ -3,6 +3,7 @@ package dev.bulkhead.seatunnel;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.Value;
+import dev.bulkhead.seatunnel.hocon.Variables;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;

@@ -1,6 +1,7 @@
 package dev.bulkhead.seatunnel;
 
 import dev.bulkhead.option.Origin;
+import dev.bulkhead.seatunnel.hocon.Unreadable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.bulkhead.seatunnel;
 
 import dev.bulkhead.option.Value;
+import dev.bulkhead.seatunnel.hocon.Variables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

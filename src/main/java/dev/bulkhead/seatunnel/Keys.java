@@ -2,6 +2,7 @@ package dev.bulkhead.seatunnel;
 
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.Value;
+import dev.bulkhead.seatunnel.hocon.Variables;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -3,7 +3,10 @@ package dev.bulkhead.seatunnel;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.Value;
-import java.io.IOException;
+import dev.bulkhead.seatunnel.hocon.Hocon;
+import dev.bulkhead.seatunnel.hocon.Texts;
+import dev.bulkhead.seatunnel.hocon.Unreadable;
+import dev.bulkhead.seatunnel.hocon.Variables;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,11 +16,6 @@ import java.util.regex.Pattern;
 
 /** A job file of Apache SeaTunnel. */
 public record SeaTunnelFile(Path path, String text, Texts texts, Variables variables) {
-
-    /** Reads a file that another includes. An exception's message can follow the file's name. */
-    public interface Texts {
-        String read(Path file) throws IOException;
-    }
 
     private static final List<String> SECTIONS = List.of("env", "source", "transform", "sink");
 

@@ -3,6 +3,8 @@ package dev.bulkhead.seatunnel;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.Value;
+import dev.bulkhead.seatunnel.hocon.Hocon;
+import dev.bulkhead.seatunnel.hocon.Variables;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -3,6 +3,8 @@ package dev.bulkhead.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.cli.command.Cancellation;
+import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.testing.ClosedPort;
 import dev.bulkhead.testing.ModelServer;
 import dev.bulkhead.testing.PostgresServer;

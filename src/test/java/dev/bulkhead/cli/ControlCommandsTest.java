@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.bulkhead.cli.output.ExitCode;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.http.FakeControl;
 import dev.bulkhead.model.JobStatus;

@@ -2,6 +2,7 @@ package dev.bulkhead.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.cli.demo.DemoShop;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

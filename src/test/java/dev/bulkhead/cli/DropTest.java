@@ -3,7 +3,7 @@ package dev.bulkhead.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StateStore;
 import dev.bulkhead.state.StoreSpec;

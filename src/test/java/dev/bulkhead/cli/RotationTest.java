@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.EndSpec;
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.testing.MariaDbServer;
 import dev.bulkhead.testing.Patience;
 import dev.bulkhead.testing.PostgresServer;

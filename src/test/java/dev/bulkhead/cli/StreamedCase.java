@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A streaming job in a file, which commands run and steer in this process. Its table {@code loose} has no key. */
-abstract class StreamedCase {
+public abstract class StreamedCase {
     final TestDatabase source = PostgresServer.shared().database();
     final TestDatabase sink = PostgresServer.shared().database();
 
@@ -78,7 +78,7 @@ abstract class StreamedCase {
         return run.join();
     }
 
-    static ConditionFactory soon() {
+    public static ConditionFactory soon() {
         return Awaitility.await().atMost(Duration.ofMinutes(1)).pollInterval(Duration.ofMillis(50));
     }
 }

@@ -2,6 +2,8 @@ package dev.bulkhead.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.cli.command.Cancellation;
+import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TableState;

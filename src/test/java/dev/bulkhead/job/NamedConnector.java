@@ -13,13 +13,13 @@ import java.sql.Connection;
 import java.util.List;
 
 /** A connector that has a name and options, and reaches nothing. */
-record NamedConnector(String name, String prefix, OptionRules sourceOptions, OptionRules sinkOptions)
+public record NamedConnector(String name, String prefix, OptionRules sourceOptions, OptionRules sinkOptions)
         implements Connector {
 
-    static final Option<Boolean> TINY = Option.flag("tiny", false, "A source's own key.");
-    static final Option<Boolean> LIFT = Option.flag("lift", true, "A sink's own key.");
+    public static final Option<Boolean> TINY = Option.flag("tiny", false, "A source's own key.");
+    public static final Option<Boolean> LIFT = Option.flag("lift", true, "A sink's own key.");
 
-    static final Connectors ALL = new Connectors(List.of(
+    public static final Connectors ALL = new Connectors(List.of(
             new NamedConnector("postgres", "jdbc:postgresql:", OptionRules.NONE, OptionRules.of(LIFT)),
             new NamedConnector("mysql", "jdbc:m", OptionRules.of(TINY), OptionRules.NONE),
             new NamedConnector("h2", "jdbc:h2:", OptionRules.NONE, OptionRules.NONE)));

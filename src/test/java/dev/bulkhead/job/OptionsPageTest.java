@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.job.catalog.JobSchema;
 import dev.bulkhead.job.catalog.OptionSection;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.Options;
 import java.io.IOException;

@@ -10,7 +10,7 @@ import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
-import dev.bulkhead.job.OptionCatalog;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;

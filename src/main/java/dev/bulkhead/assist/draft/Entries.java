@@ -1,6 +1,6 @@
 package dev.bulkhead.assist.draft;
 
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.option.Value;
 import java.util.ArrayList;
 import java.util.List;

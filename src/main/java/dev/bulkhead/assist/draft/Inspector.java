@@ -5,7 +5,7 @@ import dev.bulkhead.assist.privacy.Redactor;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.model.Printable;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;

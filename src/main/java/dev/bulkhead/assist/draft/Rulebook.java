@@ -1,7 +1,7 @@
 package dev.bulkhead.assist.draft;
 
-import dev.bulkhead.job.OptionCatalog;
 import dev.bulkhead.job.catalog.OptionSection;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.option.Option;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.bulkhead.assist.privacy;
 
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;
-import dev.bulkhead.job.JobFile;
-import dev.bulkhead.job.OptionCatalog;
+import dev.bulkhead.job.read.JobFile;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.option.ScalarType;

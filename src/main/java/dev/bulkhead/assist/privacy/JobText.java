@@ -1,7 +1,7 @@
 package dev.bulkhead.assist.privacy;
 
 import dev.bulkhead.job.InvalidJobException;
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;

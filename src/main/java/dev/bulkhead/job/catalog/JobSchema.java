@@ -5,7 +5,7 @@ import static dev.bulkhead.job.catalog.ScalarSchema.types;
 import static dev.bulkhead.job.catalog.ScalarSchema.write;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bulkhead.job.OptionCatalog;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;

@@ -2,8 +2,8 @@ package dev.bulkhead.job.catalog;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.bulkhead.job.OptionCatalog;
-import dev.bulkhead.job.TransformOptions;
+import dev.bulkhead.job.read.OptionCatalog;
+import dev.bulkhead.job.read.TransformOptions;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.ValueType;

@@ -1,7 +1,7 @@
 package dev.bulkhead.job.catalog;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.bulkhead.job.OptionCatalog;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.option.Condition;
 import dev.bulkhead.option.Option;

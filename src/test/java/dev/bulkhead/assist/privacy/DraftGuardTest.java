@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.bulkhead.job.Connectors;
-import dev.bulkhead.job.OptionCatalog;
+import dev.bulkhead.job.read.OptionCatalog;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.ValueType;
 import java.util.Map;

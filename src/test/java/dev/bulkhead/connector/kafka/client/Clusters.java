@@ -2,7 +2,7 @@ package dev.bulkhead.connector.kafka.client;
 
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.Job;
-import dev.bulkhead.job.JobFile;
+import dev.bulkhead.job.read.JobFile;
 
 /** Jobs that name a cluster, and need no more of Kafka than that. */
 final class Clusters {

@@ -1,0 +1,2 @@
+/** The command {@code agent}. */
+package dev.bulkhead.cli.agent;

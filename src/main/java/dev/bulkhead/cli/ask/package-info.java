@@ -1,0 +1,2 @@
+/** The command {@code ask}, for one request or as a conversation. */
+package dev.bulkhead.cli.ask;

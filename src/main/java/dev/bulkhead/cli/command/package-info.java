@@ -1,0 +1,2 @@
+/** What a command is, and what it is given. */
+package dev.bulkhead.cli.command;

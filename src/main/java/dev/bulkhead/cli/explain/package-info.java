@@ -1,0 +1,2 @@
+/** The command {@code explain}. */
+package dev.bulkhead.cli.explain;

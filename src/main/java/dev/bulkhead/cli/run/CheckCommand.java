@@ -1,0 +1,43 @@
+package dev.bulkhead.cli.run;
+
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
+import dev.bulkhead.cli.output.ExitCode;
+import dev.bulkhead.cli.output.Log;
+import dev.bulkhead.engine.JobCheck;
+import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.job.Job;
+import dev.bulkhead.routing.Additions;
+import dev.bulkhead.routing.TopicCheck;
+import dev.bulkhead.state.History;
+import dev.bulkhead.state.StateStore;
+import java.io.IOException;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** {@code check}: says what a run would meet. */
+public final class CheckCommand implements Command {
+    @Override
+    public CommandSpec spec() {
+        return Syntax.onJob("check", "Predicts which tables would fail, and changes nothing.", "The job file.")
+                .addOption(Syntax.logFormat());
+    }
+
+    @Override
+    public int run(Call call) throws IOException {
+        return check(call.job(), call.log());
+    }
+
+    public static int check(Job job, Log log) throws IOException {
+        Additions.check(job);
+        log.begins(job);
+        // A store that cannot be read would end the run before its first table.
+        try (StateStore store = job.store().reader()) {
+            new History(store).runs();
+        }
+        Prediction prediction = JobCheck.predict(job, log);
+        TopicCheck.run(job, log);
+        log.predicted(job, prediction);
+        return ExitCode.of(prediction);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.bulkhead.cli.run;
+
+import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.Command;
+import dev.bulkhead.cli.command.Syntax;
+import dev.bulkhead.cli.output.Words;
+import dev.bulkhead.job.Job;
+import java.io.IOException;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** {@code copy}: a job without a file. */
+public final class CopyCommand implements Command {
+    private static final String FOLLOW = "--follow";
+
+    @Override
+    public CommandSpec spec() {
+        return Syntax.command("copy", "Copies one database's tables into another, without a job file.")
+                .addPositional(
+                        Syntax.argument(0, "SOURCE_URL", "Such as postgresql://app@db1/shop, mysql://... or jdbc:...")
+                                .build())
+                .addPositional(Syntax.argument(1, "SINK_URL", "The database that gets the tables.")
+                        .build())
+                .addOption(OptionSpec.builder(FOLLOW)
+                        .description("Then follows the source's changes, until it is stopped.")
+                        .build())
+                .addOption(Syntax.set())
+                .addOption(RunCommand.tables())
+                .addOption(RunCommand.fresh())
+                .addOption(Syntax.logFormat());
+    }
+
+    @Override
+    public int run(Call call) throws IOException {
+        Job job = call.copyJob(call.arguments().hasMatchedOption(FOLLOW));
+        if (job.streaming().isPresent()) {
+            call.log().note("For status, pause and stop, JOB is " + Words.argument(job.stateDir()));
+            call.log().note("Once it is stopped for good, release the source's log: bulkhead drop " + call.naming(job));
+        }
+        return RunCommand.run(job, RunCommand.request(call), call);
+    }
+}

@@ -1,0 +1,2 @@
+/** The keys of a job file as Markdown, JSON and JSON Schema. */
+package dev.bulkhead.job.catalog;

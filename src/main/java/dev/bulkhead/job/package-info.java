@@ -1,0 +1,2 @@
+/** A validated, immutable job, and the plugins that it can choose from. */
+package dev.bulkhead.job;
