@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /**
  * A value of a type, and the sinks that cannot hold it.
@@ -107,6 +108,6 @@ record Sample(
 
     @Override
     public String toString() {
-        return type + " " + WritePlan.abbreviate(spellings.get(0));
+        return type + " " + Excerpt.of(spellings.get(0));
     }
 }

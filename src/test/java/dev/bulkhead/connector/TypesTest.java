@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /** Each sample goes to each sink and back, and either arrives as it is or fails its row by column and key. */
 class TypesTest {
@@ -61,7 +62,7 @@ class TypesTest {
                 if (values.size() != 2
                         || values.get(0).filter(sample::matches).isEmpty()
                         || values.get(1).isPresent()) {
-                    softly.fail("%s came %s as %s", sample, way, WritePlan.abbreviate(values.toString()));
+                    softly.fail("%s came %s as %s", sample, way, Excerpt.of(values.toString()));
                 }
             }
         }

@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /** Binds one column's value, which is not NULL. A value that the column would change is an illegal argument. */
 interface ColumnBinder {
@@ -80,6 +81,6 @@ interface ColumnBinder {
     }
 
     static IllegalArgumentException misfit(String value, String reason) {
-        return new IllegalArgumentException("the value " + WritePlan.abbreviate(value) + " " + reason);
+        return new IllegalArgumentException("the value " + Excerpt.of(value) + " " + reason);
     }
 }

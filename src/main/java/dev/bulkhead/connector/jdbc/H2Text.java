@@ -23,6 +23,7 @@ import org.h2.value.ValueRow;
 import org.h2.value.ValueVarbinary;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /**
  * A text for each H2 value, from which the same value can be had again. Arrays and rows are written as PostgreSQL
@@ -170,6 +171,6 @@ final class H2Text {
     }
 
     private static IllegalArgumentException misfit(String text, TypeInfo type) {
-        return ColumnBinder.misfit(text, "cannot be held unchanged as " + WritePlan.abbreviate(type.getTraceSQL()));
+        return ColumnBinder.misfit(text, "cannot be held unchanged as " + Excerpt.of(type.getTraceSQL()));
     }
 }

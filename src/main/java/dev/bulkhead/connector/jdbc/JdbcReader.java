@@ -36,6 +36,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /** Reads a table as one chunk, through a cursor. */
 final class JdbcReader implements TableReader {
@@ -277,7 +278,7 @@ final class JdbcReader implements TableReader {
         private String shown(int position) {
             try {
                 String text = Objects.requireNonNullElse(rows.getString(position), "NULL");
-                return new String(WritePlan.abbreviate(text).getBytes(UTF_8), UTF_8);
+                return new String(Excerpt.of(text).getBytes(UTF_8), UTF_8);
             } catch (SQLException gone) {
                 return "";
             }

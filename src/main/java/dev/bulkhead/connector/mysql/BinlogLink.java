@@ -55,7 +55,11 @@ final class BinlogLink implements AutoCloseable {
     }
 
     /** Logs in where the driver's connection has. */
-    static BinlogLink beside(Connection connection, Configuration settings) throws SQLException {
+    static BinlogLink beside(Sessions sessions, Connection connection) throws SQLException {
+        return sessions.logIn(settings -> open(connection, settings));
+    }
+
+    private static BinlogLink open(Connection connection, Configuration settings) throws SQLException {
         org.mariadb.jdbc.Connection driver = connection.unwrap(org.mariadb.jdbc.Connection.class);
         HostAddress host = driver.getClient().getHostAddress();
         Socket socket;

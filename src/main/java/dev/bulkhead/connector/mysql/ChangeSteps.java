@@ -43,7 +43,7 @@ final class ChangeSteps {
             String name = names.get(at);
             inIdentity[at] = !keyed || identity.contains(name);
             codecs[at] =
-                    ValueCodecs.of(layout.columns().get(at), layout.format().equals(MySqlConnector.OWN_FORMAT), () -> {
+                    ValueCodecs.of(layout.columns().get(at), layout.format().equals(Syntax.OWN_FORMAT), () -> {
                         if (warned.add(name)) {
                             warn.accept("Zero dates that the binlog has for column " + name + " became NULL.");
                         }

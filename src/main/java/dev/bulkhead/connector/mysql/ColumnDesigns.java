@@ -35,7 +35,7 @@ final class ColumnDesigns {
     /** {@code collations} are those that the sink has. */
     ColumnDesigns(TableSchema table, Destination destination, boolean mariaDb, Set<String> collations) {
         this.destination = destination;
-        this.own = table.dialect().equals(MySqlConnector.NAME);
+        this.own = table.dialect().equals(Syntax.DIALECT);
         this.mariaDb = mariaDb;
         this.collations = collations;
         this.strings = new StringTypes(table);

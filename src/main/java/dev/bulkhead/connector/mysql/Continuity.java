@@ -63,7 +63,7 @@ record Continuity(BinlogStatus status, Sessions sessions) {
     }
 
     private boolean startsTransaction(FileOffset place) throws SQLException, PositionLostException {
-        try (BinlogLink link = sessions.linkBeside(status.connection())) {
+        try (BinlogLink link = BinlogLink.beside(sessions, status.connection())) {
             BinlogEvents events = link.dump(place, 0);
             format(events);
             BinlogEvent first = events.next();
@@ -145,7 +145,7 @@ record Continuity(BinlogStatus status, Sessions sessions) {
 
     /** Has the server start sending, and returns the first event of the file that it starts in. */
     BinlogEvent offer(Reach from) throws SQLException, PositionLostException {
-        try (BinlogLink link = sessions.linkBeside(status.connection())) {
+        try (BinlogLink link = BinlogLink.beside(sessions, status.connection())) {
             return format(link.dump(from, 0));
         }
     }

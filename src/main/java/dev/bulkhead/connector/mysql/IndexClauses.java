@@ -21,7 +21,7 @@ final class IndexClauses {
 
     IndexClauses(TableSchema table, Destination destination, List<ColumnDesign> designs) {
         this.destination = destination;
-        this.own = table.dialect().equals(MySqlConnector.NAME);
+        this.own = table.dialect().equals(Syntax.DIALECT);
         designs.forEach(design -> columns.put(design.source().name(), design));
     }
 

@@ -21,11 +21,6 @@ import java.util.Optional;
 
 /** MySQL and MariaDB. */
 public final class MySqlConnector implements Connector {
-    static final String NAME = "mysql";
-
-    /** {@link RowFormat#TEXT}, except that zero dates, impossible dates and the enum error value stay as they are. */
-    static final RowFormat OWN_FORMAT = new RowFormat(NAME, false);
-
     private static final Option<Boolean> TINYINT1_IS_BOOLEAN = Option.flag(
             "tinyint1_is_boolean",
             false,
@@ -38,7 +33,7 @@ public final class MySqlConnector implements Connector {
 
     @Override
     public String name() {
-        return NAME;
+        return Syntax.DIALECT;
     }
 
     @Override

@@ -109,7 +109,7 @@ final class MySqlDesign implements TableDesign {
                 leftOut("the counter of column " + column.source().name(), COUNTER_RULE);
             }
         }
-        if (!table.dialect().equals(MySqlConnector.NAME)) {
+        if (!table.dialect().equals(Syntax.DIALECT)) {
             table.indexes().stream()
                     .filter(index -> !index.portable())
                     .forEach(index -> leftOut("index " + index.name(), "MySQL has no such index"));
@@ -199,7 +199,7 @@ final class MySqlDesign implements TableDesign {
                         "MODIFY " + column.definition(true, !withoutDefault.contains(name))));
             }
         }
-        boolean own = table.dialect().equals(MySqlConnector.NAME);
+        boolean own = table.dialect().equals(Syntax.DIALECT);
         for (Index index : table.indexes()) {
             if ((own || index.portable()) && !counterIndex.equals(Optional.of(index))) {
                 steps.add(new Alteration.Step("index " + index.name(), "ADD " + indexes.index(index)));

@@ -58,7 +58,7 @@ final class MySqlDialect implements SinkDialect {
 
     @Override
     public String name() {
-        return MySqlConnector.NAME;
+        return Syntax.DIALECT;
     }
 
     @Override
@@ -181,7 +181,7 @@ final class MySqlDialect implements SinkDialect {
 
     @Override
     public boolean passes(RowFormat format, List<Column> columns, List<String> key, boolean created) {
-        return format.equals(MySqlConnector.OWN_FORMAT);
+        return format.equals(Syntax.OWN_FORMAT);
     }
 
     @Override
@@ -272,6 +272,6 @@ final class MySqlDialect implements SinkDialect {
     /** A zero date at the target must not pass for the NULL of a source that has no such dates. */
     @Override
     public RowFormat readBack(TableSchema table, RowFormat copied) {
-        return table.dialect().equals(name()) ? copied : MySqlConnector.OWN_FORMAT;
+        return table.dialect().equals(name()) ? copied : Syntax.OWN_FORMAT;
     }
 }

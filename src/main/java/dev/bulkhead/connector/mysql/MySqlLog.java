@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import dev.bulkhead.assist.privacy.Gate;
 
 /** A MySQL or MariaDB server's binary log. Following it leaves nothing on the server. */
 final class MySqlLog implements ChangeLog {
@@ -156,7 +157,7 @@ final class MySqlLog implements ChangeLog {
             Reach start = new Continuity(status, sessions).start(position);
             Bookmark bookmark = new Bookmark(position, start, status.server());
             Duration clockLead = status.clockLead();
-            BinlogLink link = sessions.linkBeside(status.connection());
+            BinlogLink link = BinlogLink.beside(sessions, status.connection());
             try {
                 return new BinlogReader(
                         link,

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /** Changes a target with statements that each commit by themselves. */
 final class MySqlRemodeller implements Remodeller {
@@ -148,7 +149,7 @@ final class MySqlRemodeller implements Remodeller {
         try {
             return ValueForm.of(column, RowFormat.TEXT).literal(value);
         } catch (IllegalArgumentException misfit) {
-            throw ddl.unfitFill(column, "the value " + WritePlan.abbreviate(value) + " " + misfit.getMessage());
+            throw ddl.unfitFill(column, "the value " + Excerpt.of(value) + " " + misfit.getMessage());
         }
     }
 
@@ -253,7 +254,7 @@ final class MySqlRemodeller implements Remodeller {
 
     @Override
     public void addKey(Index key, List<String> columns) throws SQLException {
-        boolean own = source.dialect().equals(MySqlConnector.NAME) && key.sql().contains("(");
+        boolean own = source.dialect().equals(Syntax.DIALECT) && key.sql().contains("(");
         ddl.run(alter + "ADD PRIMARY KEY "
                 + (own ? key.sql().substring(key.sql().indexOf('(')) : "(" + Syntax.NAMES.list(columns) + ")"));
     }

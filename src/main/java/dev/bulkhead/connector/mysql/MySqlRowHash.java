@@ -16,7 +16,7 @@ record MySqlRowHash(boolean mariaDb) implements RowHash {
 
     @Override
     public String product() {
-        return mariaDb ? "mariadb" : MySqlConnector.NAME;
+        return mariaDb ? "mariadb" : Syntax.DIALECT;
     }
 
     /** Should a row have no hash after all, it must not pass for equal. */

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /** How a plan's rows are handed to the server, and how its answer is judged. */
 final class RowForm {
@@ -87,7 +88,7 @@ final class RowForm {
         return plan.refuse(
                 row,
                 plan.columns().get(column).name(),
-                "the value " + WritePlan.abbreviate(row.text(column)) + " " + misfit.getMessage(),
+                "the value " + Excerpt.of(row.text(column)) + " " + misfit.getMessage(),
                 null);
     }
 

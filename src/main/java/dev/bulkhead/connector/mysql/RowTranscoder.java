@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.connector.sql.Excerpt;
 
 /** Turns rows of the text protocol into rows of a batch, with a codec for each column that is chosen once. */
 final class RowTranscoder {
@@ -42,7 +43,7 @@ final class RowTranscoder {
         this.key = key;
         this.codecs = new ValueCodecs.Codec[columns.size()];
         this.zeroDates = new long[columns.size()];
-        boolean keepsDates = layout.format().equals(MySqlConnector.OWN_FORMAT);
+        boolean keepsDates = layout.format().equals(Syntax.OWN_FORMAT);
         for (int at = 0; at < codecs.length; at++) {
             int column = at;
             codecs[at] = ValueCodecs.of(columns.get(at), keepsDates, () -> zeroDates[column]++);
@@ -190,7 +191,7 @@ final class RowTranscoder {
             return "NULL";
         }
         int length = Math.min(ends[column] - starts[column], 256);
-        return WritePlan.abbreviate(
+        return Excerpt.of(
                 columns.get(column).type().kind().isBytes()
                         ? "\\x" + HexFormat.of().formatHex(row, starts[column], starts[column] + length)
                         : new String(row, starts[column], length, UTF_8));

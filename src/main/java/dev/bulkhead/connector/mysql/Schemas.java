@@ -63,7 +63,7 @@ final class Schemas {
         }
         return new TableSchema(
                 table.path(),
-                MySqlConnector.NAME,
+                Syntax.DIALECT,
                 List.copyOf(columns),
                 table.primaryKey(),
                 table.indexes().stream()
@@ -73,7 +73,7 @@ final class Schemas {
                 List.copyOf(checks),
                 List.of(),
                 List.copyOf(omissions),
-                Optional.of(MySqlConnector.OWN_FORMAT));
+                Optional.of(Syntax.OWN_FORMAT));
     }
 
     private Column column(CatalogColumn stored) {

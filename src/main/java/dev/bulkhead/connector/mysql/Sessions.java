@@ -35,6 +35,10 @@ final class Sessions {
             "IGNORE_SPACE",
             "NO_UNSIGNED_SUBTRACTION");
 
+    interface Opener<T> {
+        T open(Configuration settings) throws SQLException;
+    }
+
     private final Address address;
     private final Map<String, String> driverSettings;
     private final ServerFacts facts;
@@ -104,9 +108,9 @@ final class Sessions {
         return Configuration.parse(login.url().replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), login.over(defaults));
     }
 
-    /** A replica's link to the connection's server. The password that opened the connection may be out of date. */
-    BinlogLink linkBeside(Connection connection) throws SQLException {
-        return address.logIn(login -> BinlogLink.beside(connection, configuration(login, driverSettings)));
+    /** Opens something other than a JDBC connection, with the password as it is now. */
+    <T> T logIn(Opener<T> opener) throws SQLException {
+        return address.logIn(login -> opener.open(configuration(login, driverSettings)));
     }
 
     ServerFacts facts() {

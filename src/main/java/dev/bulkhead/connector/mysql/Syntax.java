@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.mysql;
 
+import dev.bulkhead.model.RowFormat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -15,6 +16,12 @@ final class Syntax {
 
     /** How the names of Bulkhead's own tables start. */
     static final String INTERNAL = "_bulkhead";
+
+    /** The dialect of the tables that a MySQL source describes. */
+    static final String DIALECT = "mysql";
+
+    /** {@link RowFormat#TEXT}, except that zero dates, impossible dates and the enum error value stay as they are. */
+    static final RowFormat OWN_FORMAT = new RowFormat(DIALECT, false);
 
     private Syntax() {}
 

@@ -39,7 +39,7 @@ final class ValueForm {
 
     static ValueForm of(TargetColumn column, RowFormat format) {
         return new ValueForm(
-                column.type().kind(), NativeType.parse(column.nativeType()), format.equals(MySqlConnector.OWN_FORMAT));
+                column.type().kind(), NativeType.parse(column.nativeType()), format.equals(Syntax.OWN_FORMAT));
     }
 
     boolean isBytes() {

@@ -82,7 +82,7 @@ record Blueprint(
 
     Scan scan(Selection selection) {
         List<Column> columns = fields.stream().map(Field::column).toList();
-        TableSchema schema = TableSchema.of(selection.path(), PostgresConnector.NAME, columns)
+        TableSchema schema = TableSchema.of(selection.path(), Pg.DIALECT, columns)
                 .reshaped(columns, key, prerequisites);
         return new Scan(
                 selection,

@@ -57,7 +57,7 @@ final class Completion {
         this.columns = columns;
         this.namespace = namespace;
         this.warn = warn;
-        this.sameKind = table.dialect().equals(PostgresConnector.NAME);
+        this.sameKind = table.dialect().equals(Pg.DIALECT);
     }
 
     /** A table that is replaced is locked only at the end, so the indexes are built under other names first. */

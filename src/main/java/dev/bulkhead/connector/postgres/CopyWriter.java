@@ -44,7 +44,7 @@ final class CopyWriter implements RowWriter {
         this.connection = connection;
         this.plan = plan;
         this.table = table;
-        this.binary = plan.format().equals(PostgresConnector.BINARY);
+        this.binary = plan.format().equals(Pg.BINARY);
         this.statement =
                 "COPY " + Pg.quote(table) + Pg.columnList(names) + " FROM STDIN" + (binary ? " (FORMAT binary)" : "");
     }

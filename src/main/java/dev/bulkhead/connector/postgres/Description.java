@@ -85,6 +85,6 @@ record Description(
     /** The selected part of the structure, with the binary format if all its columns allow it. */
     TableSchema select(Selection selection) {
         TableSchema part = selection.narrow(schema);
-        return ordinary.containsAll(part.columnNames()) ? part.readableAs(PostgresConnector.BINARY) : part;
+        return ordinary.containsAll(part.columnNames()) ? part.readableAs(Pg.BINARY) : part;
     }
 }

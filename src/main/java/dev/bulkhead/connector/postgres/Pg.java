@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.model.RowFormat;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.connector.sql.Identifiers;
@@ -22,6 +23,12 @@ final class Pg {
     static final String QUALIFY_NAMES = "SET LOCAL search_path = pg_catalog";
 
     static final String USUAL_NAMES = "SET LOCAL search_path TO DEFAULT";
+
+    /** The dialect of the tables that a PostgreSQL source describes. */
+    static final String DIALECT = "postgres";
+
+    /** The rows of a binary {@code COPY}, without its header and trailer. */
+    static final RowFormat BINARY = new RowFormat("postgres-binary", true);
 
     private Pg() {}
 

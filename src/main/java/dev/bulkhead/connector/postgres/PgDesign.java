@@ -64,7 +64,7 @@ final class PgDesign implements TableDesign {
         this.namespace = namespace;
         this.warnings = warnings;
         this.warn = message -> warnings.warn(table.path(), message);
-        this.sameKind = table.dialect().equals(PostgresConnector.NAME);
+        this.sameKind = table.dialect().equals(Pg.DIALECT);
         this.columns = plan(sameKind);
     }
 

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.assist.privacy.Gate;
 
 /** A PostgreSQL database's changes, through one replication slot and one publication. */
 final class PgLog implements ChangeLog {
@@ -45,7 +46,7 @@ final class PgLog implements ChangeLog {
     PgLog(Address address, Setting setting, Warnings warnings) throws SQLException {
         this.address = address;
         this.warnings = warnings;
-        errands = new Errands(Sessions.forSource(address));
+        errands = new Errands(PgSource.connections(address));
         server = ServerFacts.read(errands.pool(), true);
         text = errands.ask(ServerText::of);
         slot = Slot.of(errands, setting);

@@ -85,7 +85,7 @@ final class PgReader implements TableReader {
 
     @Override
     public Structure structure() throws SQLException {
-        return snapshot.survey().orElseThrow().structure(lease.connection(), scan, view);
+        return snapshot.structures().orElseThrow().structure(lease.connection(), scan, view);
     }
 
     @Override
@@ -116,7 +116,7 @@ final class PgReader implements TableReader {
                             ? "it was rewritten between two of its chunks"
                             : "the snapshot was lost between two of its chunks");
         }
-        binary = layout.format().equals(PostgresConnector.BINARY);
+        binary = layout.format().equals(Pg.BINARY);
         first = true;
         inspection = singlesOut ? new RowInspection(serverText, layout.columnNames(), schema().key()) : null;
         copy = lease.connection()

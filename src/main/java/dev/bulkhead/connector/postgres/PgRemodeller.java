@@ -49,7 +49,7 @@ final class PgRemodeller implements Remodeller {
         this.foundations = foundations;
         this.namespace = namespace;
         this.links = links;
-        this.sameKind = table.dialect().equals(PostgresConnector.NAME);
+        this.sameKind = table.dialect().equals(Pg.DIALECT);
         this.alter = "ALTER TABLE " + Pg.quote(target) + " ";
     }
 

@@ -18,7 +18,7 @@ record PgRowHash(boolean utf8) implements RowHash {
 
     @Override
     public String product() {
-        return PostgresConnector.NAME;
+        return Pg.DIALECT;
     }
 
     @Override

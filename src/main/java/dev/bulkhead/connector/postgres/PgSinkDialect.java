@@ -55,7 +55,7 @@ final class PgSinkDialect implements SinkDialect {
 
     @Override
     public String name() {
-        return PostgresConnector.NAME;
+        return Pg.DIALECT;
     }
 
     @Override
@@ -162,7 +162,7 @@ final class PgSinkDialect implements SinkDialect {
     /** An existing target may refuse a row, whose key then has to be named. */
     @Override
     public boolean passes(RowFormat format, List<Column> columns, List<String> key, boolean created) {
-        return format.equals(PostgresConnector.BINARY)
+        return format.equals(Pg.BINARY)
                 && (created
                         || (!key.isEmpty()
                                 && columns.stream()

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.plugin.Address;
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Selection;
@@ -67,7 +68,7 @@ final class PgSource implements Source {
 
     @Override
     public List<SourceTable> describe(List<Selection> selections, int readers) throws SQLException {
-        snapshot.survey().ifPresent(survey -> survey.expect(selections));
+        snapshot.structures().ifPresent(structures -> structures.expect(selections));
         List<Relation> wanted = selections.stream()
                 .flatMap(selection -> relationOf(selection).stream())
                 .toList();
@@ -113,5 +114,10 @@ final class PgSource implements Source {
         if (ownsPool) {
             pool.close();
         }
+    }
+
+    /** Connections on which tables can be read. */
+    static ConnectionPool connections(Address address) {
+        return Sessions.forSource(address, TableProbe.PREPARE);
     }
 }

@@ -26,11 +26,6 @@ import org.postgresql.util.ServerErrorMessage;
 /** PostgreSQL 12 and later, through {@code COPY}. */
 public final class PostgresConnector implements Connector {
 
-    static final String NAME = "postgres";
-
-    /** The rows of a binary {@code COPY}, without its header and trailer. */
-    static final RowFormat BINARY = new RowFormat("postgres-binary", true);
-
     private static final Option<Boolean> INHERITED_ROWS = Option.flag(
             "inherited_rows",
             false,
@@ -38,7 +33,7 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public String name() {
-        return NAME;
+        return Pg.DIALECT;
     }
 
     @Override
@@ -63,7 +58,7 @@ public final class PostgresConnector implements Connector {
 
     @Override
     public Source source(Address address, Options options, Warnings warnings) throws SQLException {
-        ConnectionPool pool = Sessions.forSource(address);
+        ConnectionPool pool = PgSource.connections(address);
         return new PgSource(
                 pool,
                 ServerFacts.read(pool, true),

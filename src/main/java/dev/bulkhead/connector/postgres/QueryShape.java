@@ -57,7 +57,7 @@ final class QueryShape {
                 types,
                 (columns, prerequisites) -> new TableSchema(
                         path,
-                        PostgresConnector.NAME,
+                        Pg.DIALECT,
                         columns,
                         Optional.empty(),
                         List.of(),

@@ -52,7 +52,7 @@ record Scan(Selection selection, Optional<Relation> relation, Description descri
     }
 
     String copy(RowLayout layout, String range) {
-        String options = layout.format().equals(PostgresConnector.BINARY) ? " TO STDOUT (FORMAT binary)" : " TO STDOUT";
+        String options = layout.format().equals(Pg.BINARY) ? " TO STDOUT (FORMAT binary)" : " TO STDOUT";
         if (range.isEmpty() && isPlain(layout)) {
             return "COPY " + Pg.quote(selection.path())
                     + Pg.columnList(layout.columns().stream().map(Column::name).toList()) + options;

@@ -54,8 +54,9 @@ final class Sessions {
 
     private Sessions() {}
 
-    static ConnectionPool forSource(Address address) {
-        return new ConnectionPool(() -> open(address, SOURCE + TableProbe.PREPARE), Sessions::cancel);
+    /** Each session also runs {@code preparations}. */
+    static ConnectionPool forSource(Address address, String preparations) {
+        return new ConnectionPool(() -> open(address, SOURCE + preparations), Sessions::cancel);
     }
 
     static ConnectionPool forSink(Address address) {

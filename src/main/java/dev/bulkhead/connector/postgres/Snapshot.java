@@ -1,5 +1,8 @@
 package dev.bulkhead.connector.postgres;
 
+import java.util.List;
+import dev.bulkhead.plugin.Selection;
+import dev.bulkhead.plugin.Structure;
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.plugin.Warnings;
@@ -18,7 +21,16 @@ final class Snapshot implements AutoCloseable {
     private static final Set<String> GONE = Set.of("22023", "42704", "55000");
 
     /** The log that a snapshot is to meet. */
-    record Log(SnapshotSurvey survey, End end) {}
+    record Log(Structures structures, End end) {}
+
+    /** Gives the structures by which the log's changes of the snapshot's tables are decoded. */
+    interface Structures {
+        /** The tables that will be asked for. */
+        void expect(List<Selection> tables);
+
+        /** The table as the connection's transaction sees it. {@code view} is as in {@link PgReader}. */
+        Structure structure(Connection connection, Scan scan, String view) throws SQLException;
+    }
 
     interface End {
         WalPosition now() throws SQLException;
@@ -131,8 +143,8 @@ final class Snapshot implements AutoCloseable {
     }
 
     /** Empty unless it is to meet a log. */
-    Optional<SnapshotSurvey> survey() {
-        return log.map(Log::survey);
+    Optional<Structures> structures() {
+        return log.map(Log::structures);
     }
 
     private synchronized String current() throws SQLException {

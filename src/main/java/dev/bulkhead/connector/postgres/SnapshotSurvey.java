@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the structures of a snapshot's tables. One survey serves them all, since it takes longer than copying a small table. */
-final class SnapshotSurvey {
+final class SnapshotSurvey implements Snapshot.Structures {
     private final String publication;
     private List<Selection> expected = List.of();
     private String surveyedIn = "";
@@ -19,13 +19,14 @@ final class SnapshotSurvey {
         this.publication = publication;
     }
 
-    synchronized void expect(List<Selection> tables) {
+    @Override
+    public synchronized void expect(List<Selection> tables) {
         expected = tables;
         survey = null;
     }
 
-    /** The table as the connection's transaction sees it. {@code view} is as in {@link PgReader}. */
-    Structure structure(Connection connection, Scan scan, String view) throws SQLException {
+    @Override
+    public Structure structure(Connection connection, Scan scan, String view) throws SQLException {
         Optional<Candidate> table =
                 view.isEmpty() ? Optional.empty() : shared(connection, view).table(scan.selection());
         if (table.isEmpty()) {

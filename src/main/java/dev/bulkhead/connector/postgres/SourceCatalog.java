@@ -142,7 +142,7 @@ final class SourceCatalog {
                             types,
                             (columns, prerequisites) -> new TableSchema(
                                     relation.path(),
-                                    PostgresConnector.NAME,
+                                    Pg.DIALECT,
                                     columns,
                                     parts.primaryKey,
                                     parts.indexes,

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Evidence;
@@ -20,12 +21,21 @@ import org.jspecify.annotations.Nullable;
  * that the change is tried again.
  */
 public final class Alterations {
-    private final Workshop shop;
+    /** Commits under the job's claim. */
+    interface Commit {
+        void on(Connection connection) throws SQLException;
+    }
+
+    private final SinkDialect dialect;
+    private final Commit commit;
+    private final Warnings warnings;
     private final Connection connection;
     private final Destination destination;
 
-    Alterations(Workshop shop, Connection connection, Destination destination) {
-        this.shop = shop;
+    Alterations(SinkDialect dialect, Commit commit, Warnings warnings, Connection connection, Destination destination) {
+        this.dialect = dialect;
+        this.commit = commit;
+        this.warnings = warnings;
         this.connection = connection;
         this.destination = destination;
     }
@@ -75,20 +85,20 @@ public final class Alterations {
                             "Run that at the sink, or set schema_changes.behavior: EVOLVE")
                     .showing(Evidence.of(Cause.SCHEMA_CHANGE).needing(sql));
         }
-        if (!shop.dialect().undoesDdl()) {
+        if (!dialect.undoesDdl()) {
             commit();
         }
-        return failureOf(same -> shop.dialect().alter(same, sql));
+        return failureOf(same -> dialect.alter(same, sql));
     }
 
     /** The same for a query or a change of rows, which every behaviour allows. */
     public Optional<SQLException> failureOf(ConnectionPool.Work work) throws SQLException {
-        Savepoint start = shop.dialect().undoesDdl() ? connection.setSavepoint() : null;
+        Savepoint start = dialect.undoesDdl() ? connection.setSavepoint() : null;
         try {
             work.run(connection);
             return Optional.empty();
         } catch (SQLException failure) {
-            Scope scope = shop.dialect().diagnose(failure).scope();
+            Scope scope = dialect.diagnose(failure).scope();
             if (scope != Scope.TABLE && scope != Scope.ROW) {
                 throw failure;
             }
@@ -111,7 +121,7 @@ public final class Alterations {
 
     /** Whether some row of the target meets the condition. */
     public boolean anyRow(String condition) throws SQLException {
-        String table = shop.dialect().identifiers().quote(destination.target());
+        String table = dialect.identifiers().quote(destination.target());
         return !Sql.strings(connection, "SELECT MAX(1) FROM " + table + " WHERE " + condition)
                 .isEmpty();
     }
@@ -127,7 +137,7 @@ public final class Alterations {
 
     /** Fails if the journal has changed hands. */
     void commit() throws SQLException {
-        shop.journal().commit(connection, Step.ALTER, Edit.NONE);
+        commit.on(connection);
     }
 
     public Refusal refusal(String sql, SQLException error) {
@@ -166,11 +176,11 @@ public final class Alterations {
     }
 
     public void warn(String message) {
-        shop.warnings().warn(destination.source(), message);
+        warnings.warn(destination.source(), message);
     }
 
     private String reason(SQLException error) {
-        Diagnosis diagnosis = shop.dialect().diagnose(error);
-        return diagnosis.scope() == Scope.ROW ? shop.warnings().quote(diagnosis.message()) : diagnosis.message();
+        Diagnosis diagnosis = dialect.diagnose(error);
+        return diagnosis.scope() == Scope.ROW ? warnings.quote(diagnosis.message()) : diagnosis.message();
     }
 }

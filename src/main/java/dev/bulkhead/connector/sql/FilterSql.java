@@ -103,7 +103,7 @@ public record FilterSql(TableSchema schema, Function<Column, Operand> operands, 
         for (int at = 0; at < columns.size(); at++) {
             if (!columns.get(at).admits(values.get(at))) {
                 throw Refusal.ofTable(
-                        "column " + names.get(at) + " cannot be compared with " + WritePlan.abbreviate(values.get(at))
+                        "column " + names.get(at) + " cannot be compared with " + Excerpt.of(values.get(at))
                                 + ", which its type does not hold",
                         "Give the column a type that holds the value, or fix the row that has it");
             }

@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.plugin.Edit;
+import dev.bulkhead.plugin.Step;
 import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Evidence;
@@ -42,7 +44,7 @@ final class Remodelling {
     static void apply(
             Workshop shop, Connection connection, SchemaChange change, TableSchema table, Destination destination)
             throws SQLException {
-        Alterations ddl = new Alterations(shop, connection, destination);
+        Alterations ddl = new Alterations(shop.dialect(), same -> shop.journal().commit(same, Step.ALTER, Edit.NONE), shop.warnings(), connection, destination);
         ddl.commit();
         Remodelling remodelling = new Remodelling(shop.dialect(), ddl, table);
         try {

@@ -62,6 +62,6 @@ interface ValueFit {
     }
 
     static IllegalArgumentException misfit(String value, String reason) {
-        return new IllegalArgumentException("the value " + WritePlan.abbreviate(value) + " " + reason);
+        return new IllegalArgumentException("the value " + Excerpt.of(value) + " " + reason);
     }
 }

@@ -24,7 +24,6 @@ public record WritePlan(TablePath table, List<TargetColumn> columns, List<String
     /** The hint for any row that a target refuses. */
     public static final String ROW_HINT = "Fix the row at the source, or the target's column or constraint";
 
-    private static final int SHOWN_LETTERS = 60;
     private static final int SHOWN_WITHOUT_KEY = 3;
 
     public enum Mode {
@@ -65,7 +64,7 @@ public record WritePlan(TablePath table, List<TargetColumn> columns, List<String
                 ? names.subList(0, Math.min(SHOWN_WITHOUT_KEY, names.size()))
                 : key;
         String row = shown.stream()
-                .map(name -> name + "=" + abbreviate(values.apply(names.indexOf(name))))
+                .map(name -> name + "=" + Excerpt.of(values.apply(names.indexOf(name))))
                 .collect(joining(", "));
         return (column == null ? "" : "column " + column + " of ") + "the row with " + row;
     }
@@ -74,14 +73,9 @@ public record WritePlan(TablePath table, List<TargetColumn> columns, List<String
     public static Refusal mergedKeys(String incoming, String present) {
         return new Refusal(
                 Scope.ROW,
-                "the target takes the key " + abbreviate(incoming) + " for the same as " + abbreviate(present)
+                "the target takes the key " + Excerpt.of(incoming) + " for the same as " + Excerpt.of(present)
                         + ", which it already holds",
                 "Give the target's key a collation that tells them apart, or replace its rows with DROP_DATA");
     }
 
-    public static String abbreviate(String value) {
-        return value.length() <= SHOWN_LETTERS
-                ? value
-                : value.substring(0, value.offsetByCodePoints(0, SHOWN_LETTERS / 2)) + "…";
-    }
 }

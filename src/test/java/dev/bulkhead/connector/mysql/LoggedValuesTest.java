@@ -97,7 +97,7 @@ class LoggedValuesTest {
                             .collect(joining(", ", "(", ")")))
                     .collect(joining(", ", "SET sql_mode = ''; INSERT INTO t VALUES ", "")));
             List<OpenLog.Entry> entries = log.read();
-            for (RowFormat format : List.of(RowFormat.TEXT, MySqlConnector.OWN_FORMAT)) {
+            for (RowFormat format : List.of(RowFormat.TEXT, Syntax.OWN_FORMAT)) {
                 List<String> copied = log.copy("t", format).rows();
                 List<String> logged = log.decode("t", entries, format);
                 assertThat(logged).hasSize(rows).hasSameSizeAs(copied);

@@ -39,7 +39,7 @@ final class CsvRows implements Rows {
     private int restarts;
 
     CsvRows(Part part, Charset charset, CsvStyle style) throws IOException {
-        this(part, charset, style, (int) Math.min(SCANNED_BYTES, Haul.weight(part) + 1));
+        this(part, charset, style, (int) Math.min(SCANNED_BYTES, part.weight() + 1));
     }
 
     /** @param scannedBytes how many the scanner reads at a time; 0 leaves all to the parser */

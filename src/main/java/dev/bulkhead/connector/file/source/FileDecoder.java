@@ -81,7 +81,7 @@ final class FileDecoder implements ChangeDecoder, Lot {
                     break;
                 }
                 parts.add(part);
-                bytes += Haul.weight(part);
+                bytes += part.weight();
                 if (suspect || bytes >= MOST_BYTES || parts.size() == MOST_FILES) {
                     break;
                 }

@@ -19,9 +19,6 @@ public final class FileSources {
 
     public static final OptionRules RULES = FileSourceOptions.RULES;
 
-    /** The {@code dialect} of its tables. */
-    static final String DIALECT = "file";
-
     private final Options options;
 
     private FileSources(Options options) {

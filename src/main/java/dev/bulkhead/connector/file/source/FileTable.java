@@ -60,7 +60,7 @@ final class FileTable implements SourceTable, Lot {
     @Override
     public long estimatedRows() {
         return listing.files().getOrDefault(selection.path(), List.of()).stream()
-                        .mapToLong(file -> Haul.weight(Part.whole(file)))
+                        .mapToLong(file -> Part.whole(file).weight())
                         .sum()
                 / 100;
     }

@@ -227,7 +227,7 @@ final class Folder implements AutoCloseable {
             identities.add(root.store().identity()
                     + root.file().map(name -> "/" + name).orElse(""));
         }
-        return new End.Server(FileSources.DIALECT + " source", identities, identities, "files", "", 1000);
+        return new End.Server("file source", identities, identities, "files", "", 1000);
     }
 
     void ping() throws IOException {

@@ -74,7 +74,7 @@ final class Haul {
             boolean thorough,
             BooleanSupplier stopped)
             throws Exception {
-        boolean all = thorough || parts.stream().mapToLong(Haul::weight).sum() <= SMALL_BYTES;
+        boolean all = thorough || parts.stream().mapToLong(Part::weight).sum() <= SMALL_BYTES;
         int step = all ? 1 : parts.size() / SAMPLED_FILES + 1;
         Map<String, Survey.Findings> findings = new HashMap<>();
         for (int at = 0; at < parts.size(); at++) {
@@ -93,13 +93,6 @@ final class Haul {
             }
         }
         return haul;
-    }
-
-    /** About how many bytes its rows take. */
-    static long weight(Part part) {
-        boolean packed = part.file().format() == Format.PARQUET
-                || part.file().name().toLowerCase(Locale.ROOT).endsWith(".gz");
-        return part.size() * (packed ? 4 : 1);
     }
 
     /** Those of the file that the part lies in. Fails unless the file can be read in this structure. */

@@ -80,7 +80,7 @@ final class HaulReader implements TableReader {
     @Override
     public boolean suitsOnePiece(long chunkBytes) {
         return chunkBytes >= USUAL_CHUNK_BYTES
-                && parts.stream().mapToLong(Haul::weight).sum() <= MOST_IN_ONE_PIECE;
+                && parts.stream().mapToLong(Part::weight).sum() <= MOST_IN_ONE_PIECE;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.file.source;
 
+import java.util.Locale;
 /**
  * Some whole rows of a file: those between two of its bytes or, in Parquet, two of its row groups.
  *
@@ -29,5 +30,12 @@ record Part(DataFile file, long from, long to, long line) {
 
     Part startingAt(long start, long itsLine) {
         return new Part(file, start, to, itsLine);
+    }
+
+    /** About how many bytes its rows take. */
+    long weight() {
+        boolean packed = file.format() == Format.PARQUET
+                || file.name().toLowerCase(Locale.ROOT).endsWith(".gz");
+        return size() * (packed ? 4 : 1);
     }
 }

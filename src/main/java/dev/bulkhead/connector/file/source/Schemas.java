@@ -111,7 +111,7 @@ final class Schemas {
         List<String> key =
                 settings.key().stream().map(name -> require(name, found).name()).toList();
         key.forEach(name -> found.put(Names.fold(name), require(name, found).required()));
-        return TableSchema.of(table, FileSources.DIALECT, List.of())
+        return TableSchema.of(table, "file", List.of())
                 .reshaped(
                         List.copyOf(found.values()),
                         Optional.of(Index.plain(table.table() + "_pkey", key, true))

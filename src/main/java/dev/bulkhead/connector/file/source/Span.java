@@ -18,12 +18,12 @@ record Span(int first, long from, long line, int last, long to) {
     /** Small files share a span, and a large one has several. */
     static List<Span> divide(Haul haul, long chunkBytes, BooleanSupplier stopped) throws Exception {
         List<Part> parts = haul.parts();
-        long size = Math.max(chunkBytes, parts.stream().mapToLong(Haul::weight).sum() / MOST);
+        long size = Math.max(chunkBytes, parts.stream().mapToLong(Part::weight).sum() / MOST);
         List<Span> spans = new ArrayList<>();
         long open = size;
         for (int at = 0; at < parts.size(); at++) {
             Part part = parts.get(at);
-            long weight = Haul.weight(part);
+            long weight = part.weight();
             if (weight > size) {
                 for (Part piece : Cuts.of(part, haul.findings(part, stopped), size, stopped)) {
                     spans.add(new Span(at, piece.from(), piece.line(), at, piece.to()));
