@@ -1,12 +1,11 @@
 package dev.bulkhead.connector;
 
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.Excerpt;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import dev.bulkhead.connector.sql.Excerpt;
 
 /**
  * A value of a type, and the sinks that cannot hold it.

@@ -1,6 +1,6 @@
 package dev.bulkhead.connector;
 
-import dev.bulkhead.connector.sql.JournalDialect;
+import dev.bulkhead.connector.sql.dialect.JournalDialect;
 import dev.bulkhead.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;

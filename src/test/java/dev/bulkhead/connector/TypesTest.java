@@ -1,6 +1,6 @@
 package dev.bulkhead.connector;
 
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.Excerpt;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.EnumMap;
@@ -11,7 +11,6 @@ import java.util.Optional;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import dev.bulkhead.connector.sql.Excerpt;
 
 /** Each sample goes to each sink and back, and either arrives as it is or fails its row by column and key. */
 class TypesTest {

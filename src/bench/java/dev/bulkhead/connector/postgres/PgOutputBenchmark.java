@@ -1,6 +1,13 @@
 package dev.bulkhead.connector.postgres;
 
 import dev.bulkhead.bench.Sample;
+import dev.bulkhead.connector.postgres.log.Blueprint;
+import dev.bulkhead.connector.postgres.log.Field;
+import dev.bulkhead.connector.postgres.log.Keying;
+import dev.bulkhead.connector.postgres.log.LogLayout;
+import dev.bulkhead.connector.postgres.log.RowImage;
+import dev.bulkhead.connector.postgres.log.RowSpelling;
+import dev.bulkhead.connector.postgres.log.Shape;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.RowEncoder;

@@ -2,7 +2,7 @@ package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.RowCursor;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

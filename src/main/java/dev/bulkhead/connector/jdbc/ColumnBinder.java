@@ -1,13 +1,12 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.Excerpt;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.RowCursor;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
-import dev.bulkhead.connector.sql.Excerpt;
 
 /** Binds one column's value, which is not NULL. A value that the column would change is an illegal argument. */
 interface ColumnBinder {

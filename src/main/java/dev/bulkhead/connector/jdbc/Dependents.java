@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.Alterations;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.dialect.Alterations;
 import dev.bulkhead.model.Index;
 import dev.bulkhead.model.TablePath;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
 import java.sql.SQLException;

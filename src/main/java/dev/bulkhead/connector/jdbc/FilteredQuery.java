@@ -7,7 +7,7 @@ import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.Operand;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Kind;

@@ -3,7 +3,7 @@ package dev.bulkhead.connector.jdbc;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Check;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Generator;

@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.sink.SinkOptions;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;

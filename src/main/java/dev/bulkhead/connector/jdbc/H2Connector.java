@@ -2,8 +2,8 @@ package dev.bulkhead.connector.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.bulkhead.connector.sql.SinkOptions;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.sink.SinkOptions;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;

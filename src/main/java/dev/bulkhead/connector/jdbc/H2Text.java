@@ -1,6 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.Excerpt;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -23,7 +23,6 @@ import org.h2.value.ValueRow;
 import org.h2.value.ValueVarbinary;
 import org.h2.value.ValueVarchar;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.connector.sql.Excerpt;
 
 /**
  * A text for each H2 value, from which the same value can be had again. Arrays and rows are written as PostgreSQL

@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;

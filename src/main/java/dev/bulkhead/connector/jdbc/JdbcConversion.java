@@ -1,10 +1,10 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.Alterations;
-import dev.bulkhead.connector.sql.Conversion;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.Inclusion;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.dialect.Alterations;
+import dev.bulkhead.connector.sql.dialect.Conversion;
+import dev.bulkhead.connector.sql.dialect.Inclusion;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;
 import java.sql.Connection;

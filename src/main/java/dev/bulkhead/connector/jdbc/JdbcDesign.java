@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.TableDesign;
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.TableDesign;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Generator;

@@ -1,17 +1,17 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.Alterations;
-import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.JournalDialect;
-import dev.bulkhead.connector.sql.Occupant;
-import dev.bulkhead.connector.sql.Remodeller;
-import dev.bulkhead.connector.sql.RowEraser;
-import dev.bulkhead.connector.sql.RowWriter;
-import dev.bulkhead.connector.sql.SinkDialect;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.TableDesign;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.Alterations;
+import dev.bulkhead.connector.sql.dialect.ExistingTable;
+import dev.bulkhead.connector.sql.dialect.JournalDialect;
+import dev.bulkhead.connector.sql.dialect.Occupant;
+import dev.bulkhead.connector.sql.dialect.Remodeller;
+import dev.bulkhead.connector.sql.dialect.RowEraser;
+import dev.bulkhead.connector.sql.dialect.RowWriter;
+import dev.bulkhead.connector.sql.dialect.SinkDialect;
+import dev.bulkhead.connector.sql.dialect.TableDesign;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.ForeignKey;

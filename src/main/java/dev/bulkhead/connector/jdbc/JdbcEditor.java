@@ -3,11 +3,11 @@ package dev.bulkhead.connector.jdbc;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.bulkhead.connector.sql.ChangePlan;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.RowEditor;
-import dev.bulkhead.connector.sql.TargetColumn;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.ChangePlan;
+import dev.bulkhead.connector.sql.dialect.RowEditor;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;

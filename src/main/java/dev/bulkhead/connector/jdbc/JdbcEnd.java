@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
-import dev.bulkhead.connector.sql.SinkOptions;
-import dev.bulkhead.connector.sql.SqlSink;
+import dev.bulkhead.connector.sql.sink.SinkOptions;
+import dev.bulkhead.connector.sql.sink.SqlSink;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.plugin.End;
 import dev.bulkhead.plugin.Sink;

@@ -1,9 +1,9 @@
 package dev.bulkhead.connector.jdbc;
 
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.RowEraser;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.RowEraser;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.model.RowEncoder;

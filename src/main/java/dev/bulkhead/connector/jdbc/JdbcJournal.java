@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.JournalDialect;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.connector.sql.dialect.JournalDialect;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.TablePath;

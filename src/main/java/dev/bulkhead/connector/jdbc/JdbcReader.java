@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.Excerpt;
 import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.Salvage;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.SqlChecksums;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
@@ -36,7 +37,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.connector.sql.Excerpt;
 
 /** Reads a table as one chunk, through a cursor. */
 final class JdbcReader implements TableReader {

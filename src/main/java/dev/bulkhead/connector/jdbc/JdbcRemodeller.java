@@ -1,13 +1,13 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.Alterations;
-import dev.bulkhead.connector.sql.Conversion;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.LiftedKey;
-import dev.bulkhead.connector.sql.Remodeller;
-import dev.bulkhead.connector.sql.TargetColumn;
-import dev.bulkhead.connector.sql.WantedColumn;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.Alterations;
+import dev.bulkhead.connector.sql.dialect.Conversion;
+import dev.bulkhead.connector.sql.dialect.LiftedKey;
+import dev.bulkhead.connector.sql.dialect.Remodeller;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.WantedColumn;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Generator;

@@ -2,11 +2,11 @@ package dev.bulkhead.connector.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.bulkhead.connector.sql.ChangePlan;
-import dev.bulkhead.connector.sql.OwnValues;
-import dev.bulkhead.connector.sql.RowEditor;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.ChangePlan;
+import dev.bulkhead.connector.sql.dialect.OwnValues;
+import dev.bulkhead.connector.sql.dialect.RowEditor;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.RowEncoder;

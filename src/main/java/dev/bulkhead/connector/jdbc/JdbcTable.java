@@ -1,12 +1,12 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.ChangePlan;
-import dev.bulkhead.connector.sql.ExistingTable;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.OwnValues;
-import dev.bulkhead.connector.sql.RowEditor;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.ChangePlan;
+import dev.bulkhead.connector.sql.dialect.ExistingTable;
+import dev.bulkhead.connector.sql.dialect.OwnValues;
+import dev.bulkhead.connector.sql.dialect.RowEditor;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Generator;
 import dev.bulkhead.model.Index;

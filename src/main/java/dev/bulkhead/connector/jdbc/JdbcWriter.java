@@ -2,10 +2,10 @@ package dev.bulkhead.connector.jdbc;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.bulkhead.connector.sql.HeldRow;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.RowWriter;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.HeldRow;
+import dev.bulkhead.connector.sql.dialect.RowWriter;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;

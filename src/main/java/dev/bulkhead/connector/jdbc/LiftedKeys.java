@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.LiftedKey;
-import dev.bulkhead.connector.sql.SinkOptions;
+import dev.bulkhead.connector.sql.dialect.LiftedKey;
+import dev.bulkhead.connector.sql.sink.SinkOptions;
 import dev.bulkhead.model.ForeignKey;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;

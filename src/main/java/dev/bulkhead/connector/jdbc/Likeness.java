@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.HeldRow;
-import dev.bulkhead.connector.sql.WritePlan;
+import dev.bulkhead.connector.sql.dialect.HeldRow;
+import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.RowCursor;

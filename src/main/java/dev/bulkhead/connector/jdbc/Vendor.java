@@ -1,6 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
-import dev.bulkhead.connector.sql.TargetColumn;
+import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;

@@ -1,9 +1,17 @@
 package dev.bulkhead.connector.mysql;
 
+import dev.bulkhead.connector.mysql.catalog.Schemas;
+import dev.bulkhead.connector.mysql.log.MySqlLog;
+import dev.bulkhead.connector.mysql.server.Errors;
+import dev.bulkhead.connector.mysql.server.ServerFacts;
+import dev.bulkhead.connector.mysql.server.Sessions;
+import dev.bulkhead.connector.mysql.server.Syntax;
+import dev.bulkhead.connector.mysql.sink.MySqlAdvisor;
+import dev.bulkhead.connector.mysql.sink.MySqlDialect;
+import dev.bulkhead.connector.mysql.source.MySqlSource;
 import dev.bulkhead.connector.sql.ConnectionPool;
-import dev.bulkhead.connector.sql.SqlSink;
+import dev.bulkhead.connector.sql.sink.SqlSink;
 import dev.bulkhead.model.Diagnosis;
-import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;
 import dev.bulkhead.option.Options;

@@ -1,11 +1,18 @@
 package dev.bulkhead.connector.postgres;
 
+import dev.bulkhead.connector.postgres.log.PgLog;
+import dev.bulkhead.connector.postgres.server.Pg;
+import dev.bulkhead.connector.postgres.server.PgErrors;
+import dev.bulkhead.connector.postgres.server.ServerFacts;
+import dev.bulkhead.connector.postgres.server.Sessions;
+import dev.bulkhead.connector.postgres.sink.PgAdvisor;
+import dev.bulkhead.connector.postgres.sink.PgSinkDialect;
+import dev.bulkhead.connector.postgres.source.PgSource;
 import dev.bulkhead.connector.sql.ConnectionPool;
-import dev.bulkhead.connector.sql.SinkOptions;
-import dev.bulkhead.connector.sql.SqlSink;
+import dev.bulkhead.connector.sql.sink.SinkOptions;
+import dev.bulkhead.connector.sql.sink.SqlSink;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
-import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.OptionRules;

@@ -30,7 +30,7 @@ public final class ConnectionPool implements AutoCloseable {
         void run(Connection connection) throws SQLException;
     }
 
-    static final int PING_SECONDS = 10;
+    public static final int PING_SECONDS = 10;
 
     private static final int HANG_UP_MILLIS = 200;
 
@@ -56,7 +56,7 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     /** Has every connection do this too before its next use. No lease may be out. */
-    void prime(Work work) throws SQLException {
+    public void prime(Work work) throws SQLException {
         Work earlier = primer;
         primer = connection -> {
             earlier.run(connection);
@@ -192,7 +192,7 @@ public final class ConnectionPool implements AutoCloseable {
         }
 
         /** The same, once the work has released what used the connection. If that fails, the connection is not used again. */
-        void closeAfter(Work release) {
+        public void closeAfter(Work release) {
             try {
                 release.run(connection);
             } catch (SQLException broken) {

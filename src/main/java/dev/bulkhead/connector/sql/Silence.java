@@ -40,7 +40,7 @@ public final class Silence {
         }
     }
 
-    static void run(Connection connection, ConnectionPool.Work work) throws SQLException {
+    public static void run(Connection connection, ConnectionPool.Work work) throws SQLException {
         ask(connection, same -> {
             work.run(same);
             return true;

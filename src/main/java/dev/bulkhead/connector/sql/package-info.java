@@ -1,5 +1,5 @@
 /**
- * What the SQL databases' connectors share: connections, the save modes, matching columns, and keeping values
- * unchanged. A connector adds a {@link dev.bulkhead.connector.sql.SinkDialect}.
+ * What the SQL databases' connectors share. This package serves both ends: connections, names, filters, checksums and
+ * remedies. For a sink, a connector implements {@code dialect} and hands it to {@code sink}.
  */
 package dev.bulkhead.connector.sql;

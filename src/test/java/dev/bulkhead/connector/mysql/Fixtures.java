@@ -29,7 +29,7 @@ public final class Fixtures {
         return "(SELECT 1 + " + sum + " n FROM " + tables + " HAVING n <= " + count + ") numbers";
     }
 
-    static ConditionFactory soon() {
+    public static ConditionFactory soon() {
         return Awaitility.await()
                 .atMost(Duration.ofSeconds(60))
                 .pollDelay(Duration.ZERO)

@@ -23,12 +23,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** A source that a test drives step by step, as the engine would. */
-final class OpenSource implements AutoCloseable, Warnings {
+public final class OpenSource implements AutoCloseable, Warnings {
     private final List<String> warnings = new CopyOnWriteArrayList<>();
     private final Map<String, SourceTable> tables = new HashMap<>();
     private final Source source;
 
-    OpenSource(TestDatabase database, int readers, String... names) throws Exception {
+    public OpenSource(TestDatabase database, int readers, String... names) throws Exception {
         source = new MySqlConnector()
                 .source(Address.of(database.url(), database.user(), "", Map.of()), Options.DEFAULTS, this);
         List<SourceTable> described = source.describe(
@@ -41,34 +41,34 @@ final class OpenSource implements AutoCloseable, Warnings {
         }
     }
 
-    Source source() {
+    public Source source() {
         return source;
     }
 
-    List<String> warnings() {
+    public List<String> warnings() {
         return warnings;
     }
 
-    TableReader open(String table) throws Exception {
+    public TableReader open(String table) throws Exception {
         return tables.get(table).open();
     }
 
-    List<String> rows(String table) throws Exception {
+    public List<String> rows(String table) throws Exception {
         return rows(table, Chunk.WHOLE);
     }
 
-    List<String> rows(String table, Chunk chunk) throws Exception {
+    public List<String> rows(String table, Chunk chunk) throws Exception {
         try (TableReader reader = open(table)) {
             return rows(reader, chunk);
         }
     }
 
-    static void start(TableReader reader, Chunk chunk) throws Exception {
+    public static void start(TableReader reader, Chunk chunk) throws Exception {
         reader.start(chunk, new RowLayout(RowFormat.TEXT, reader.schema().columns()));
     }
 
     /** The rows in the text format, with a bar for each tab. */
-    static List<String> rows(TableReader reader, Chunk chunk) throws Exception {
+    public static List<String> rows(TableReader reader, Chunk chunk) throws Exception {
         start(reader, chunk);
         List<String> rows = new ArrayList<>();
         boolean more = true;

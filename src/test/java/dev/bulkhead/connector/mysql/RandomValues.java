@@ -2,6 +2,7 @@ package dev.bulkhead.connector.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.connector.mysql.server.Syntax;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,15 +12,15 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Column types, each with a way to write values of it that are random or at its edges. */
-final class RandomValues {
+public final class RandomValues {
 
     private final Random random;
 
-    RandomValues(long seed) {
+    public RandomValues(long seed) {
         random = new Random(seed);
     }
 
-    Map<String, Supplier<String>> numbers() {
+    public Map<String, Supplier<String>> numbers() {
         Map<String, Supplier<String>> types = new LinkedHashMap<>();
         for (String type : List.of("tinyint", "smallint", "mediumint", "int", "bigint")) {
             types.put(type, () -> Long.toString(random.nextLong() >> random.nextInt(64)));
@@ -40,7 +41,7 @@ final class RandomValues {
         return types;
     }
 
-    Map<String, Supplier<String>> times() {
+    public Map<String, Supplier<String>> times() {
         Map<String, Supplier<String>> types = new LinkedHashMap<>();
         types.put("year", () -> oneOf("0", "1901", "2155", "2024"));
         types.put("date", () -> "'" + oneOf("0000-00-00", day(1, 9999), day(1500, 1600)) + "'");
@@ -58,7 +59,7 @@ final class RandomValues {
         return types;
     }
 
-    Map<String, Supplier<String>> strings() {
+    public Map<String, Supplier<String>> strings() {
         Map<String, Supplier<String>> types = new LinkedHashMap<>();
         for (String type :
                 List.of("char(9)", "char(100)", "varchar(20)", "varchar(300)", "tinytext", "mediumtext", "longtext")) {
@@ -80,7 +81,7 @@ final class RandomValues {
         return types;
     }
 
-    Map<String, Supplier<String>> characterSets(List<String> names) {
+    public Map<String, Supplier<String>> characterSets(List<String> names) {
         Map<String, Supplier<String>> types = new LinkedHashMap<>();
         for (String name : names) {
             types.put("char(12) CHARSET " + name, () -> "CONVERT(" + text() + " USING " + name + ")");
@@ -89,7 +90,7 @@ final class RandomValues {
         return types;
     }
 
-    Map<String, Supplier<String>> ofMariaDb() {
+    public Map<String, Supplier<String>> ofMariaDb() {
         Map<String, Supplier<String>> types = new LinkedHashMap<>();
         types.put(
                 "uuid",
@@ -104,7 +105,7 @@ final class RandomValues {
         return types;
     }
 
-    Map<String, Supplier<String>> ofMySql() {
+    public Map<String, Supplier<String>> ofMySql() {
         return Map.of(
                 "json",
                 () -> "JSON_EXTRACT(JSON_ARRAY(" + json(3) + "), '$[0]')",
@@ -194,7 +195,7 @@ final class RandomValues {
         return HexFormat.of().formatHex(bytes);
     }
 
-    String oneOf(String... choices) {
+    public String oneOf(String... choices) {
         return choices[random.nextInt(choices.length)];
     }
 }

@@ -3,6 +3,8 @@ package dev.bulkhead.connector.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.bulkhead.connector.mysql.log.OpenLog;
+import dev.bulkhead.connector.mysql.server.Sessions;
 import dev.bulkhead.plugin.Address;
 import dev.bulkhead.plugin.Login;
 import dev.bulkhead.testing.MariaDbServer;

@@ -28,7 +28,7 @@ public abstract class PostgresCase {
     }
 
     /** Creates tables with the columns {@code id}, {@code n} and {@code note}, and ids from 1. */
-    protected static void fill(TestDatabase database, int rows, String... tables) {
+    public static void fill(TestDatabase database, int rows, String... tables) {
         for (String table : tables) {
             database.execute("CREATE TABLE " + table + " (id int PRIMARY KEY, n int, note text); INSERT INTO " + table
                     + " SELECT g, g % 100, md5(g::text) FROM generate_series(1, " + rows + ") g");
@@ -36,7 +36,7 @@ public abstract class PostgresCase {
     }
 
     /** A login without special rights that owns the database. */
-    protected static TestDatabase ownerOf(TestDatabase database) {
+    public static TestDatabase ownerOf(TestDatabase database) {
         String role = "owner_" + database.name();
         database.execute("CREATE ROLE " + role + " LOGIN; ALTER DATABASE " + database.name() + " OWNER TO " + role
                 + "; ALTER SCHEMA public OWNER TO " + role);

@@ -1,5 +1,10 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.Checksum;
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Part;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.json.SchemaJson;
 import dev.bulkhead.model.TablePath;

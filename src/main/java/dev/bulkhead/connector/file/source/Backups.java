@@ -1,6 +1,10 @@
 package dev.bulkhead.connector.file.source;
 
 import dev.bulkhead.connector.file.layout.FolderNames;
+import dev.bulkhead.connector.file.source.folder.Checksum;
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Root;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;

@@ -1,6 +1,16 @@
 package dev.bulkhead.connector.file.source;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.text.Row;
+import dev.bulkhead.connector.file.source.value.Kinds;
+import dev.bulkhead.connector.file.source.value.Plain;
+import dev.bulkhead.connector.file.source.value.Reading;
+import dev.bulkhead.connector.file.source.value.Regional;
+import dev.bulkhead.connector.file.source.value.Spellings;
+import dev.bulkhead.connector.file.source.value.Trait;
+import dev.bulkhead.connector.file.source.value.Utf8;
+import dev.bulkhead.connector.file.source.value.Value;
 import dev.bulkhead.connector.generate.Literals;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.Batch;

@@ -1,5 +1,10 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.Content;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.text.CsvStyle;
 import dev.bulkhead.format.parquet.ParquetFile;
 import dev.bulkhead.model.ByteSearch;
 import java.io.IOException;

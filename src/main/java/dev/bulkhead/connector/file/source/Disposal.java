@@ -1,6 +1,10 @@
 package dev.bulkhead.connector.file.source;
 
 import dev.bulkhead.connector.file.source.Account.Fate;
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.FileSourceOptions;
+import dev.bulkhead.connector.file.source.folder.Folder;
+import dev.bulkhead.connector.file.source.folder.Root;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.option.Options;

@@ -2,6 +2,12 @@ package dev.bulkhead.connector.file.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.value.Kinds;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.Column;

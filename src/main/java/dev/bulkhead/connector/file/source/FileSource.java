@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.Folder;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Selection;
 import dev.bulkhead.plugin.Source;

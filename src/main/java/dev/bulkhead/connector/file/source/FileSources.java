@@ -1,5 +1,8 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.FileSourceOptions;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.folder.Stillness;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Glob;
 import dev.bulkhead.model.Scope;

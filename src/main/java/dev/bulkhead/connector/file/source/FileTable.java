@@ -2,6 +2,12 @@ package dev.bulkhead.connector.file.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Folder;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.folder.Stillness;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Edit;

@@ -2,6 +2,14 @@ package dev.bulkhead.connector.file.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.value.Kinds;
+import dev.bulkhead.connector.file.source.value.Trait;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Digest;
@@ -10,7 +18,6 @@ import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.TableChangedException;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;

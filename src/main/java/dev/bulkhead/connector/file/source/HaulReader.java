@@ -2,6 +2,8 @@ package dev.bulkhead.connector.file.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Part;
 import dev.bulkhead.connector.generate.Literals;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;

@@ -1,5 +1,9 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.FileSourceOptions;
+import dev.bulkhead.connector.file.source.folder.Folder;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.folder.Stillness;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.option.Options;

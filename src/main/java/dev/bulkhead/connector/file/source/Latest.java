@@ -2,6 +2,7 @@ package dev.bulkhead.connector.file.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bulkhead.connector.file.source.folder.Part;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Kind;

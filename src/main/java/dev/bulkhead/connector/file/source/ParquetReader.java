@@ -1,5 +1,8 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.value.Trait;
 import dev.bulkhead.format.RowReader;
 import dev.bulkhead.format.parquet.ParquetFile;
 import dev.bulkhead.model.Batch;

@@ -1,5 +1,12 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.text.Rows;
+import dev.bulkhead.connector.file.source.value.Kinds;
+import dev.bulkhead.connector.file.source.value.Trait;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Index;

@@ -1,5 +1,11 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.Checksum;
+import dev.bulkhead.connector.file.source.folder.Content;
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.text.Encoding;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

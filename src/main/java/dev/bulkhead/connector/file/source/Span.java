@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.Part;
 import dev.bulkhead.plugin.Chunk;
 import java.util.ArrayList;
 import java.util.List;

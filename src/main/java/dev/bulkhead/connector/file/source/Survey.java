@@ -2,6 +2,25 @@ package dev.bulkhead.connector.file.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.FileSourceOptions;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.folder.Settings;
+import dev.bulkhead.connector.file.source.text.CsvHead;
+import dev.bulkhead.connector.file.source.text.CsvRows;
+import dev.bulkhead.connector.file.source.text.CsvStyle;
+import dev.bulkhead.connector.file.source.text.Encoding;
+import dev.bulkhead.connector.file.source.text.JsonRows;
+import dev.bulkhead.connector.file.source.text.Row;
+import dev.bulkhead.connector.file.source.text.Rows;
+import dev.bulkhead.connector.file.source.value.Evidence;
+import dev.bulkhead.connector.file.source.value.Kinds;
+import dev.bulkhead.connector.file.source.value.Reading;
+import dev.bulkhead.connector.file.source.value.Spellings;
+import dev.bulkhead.connector.file.source.value.Trait;
 import dev.bulkhead.format.parquet.ParquetFile;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Refusal;

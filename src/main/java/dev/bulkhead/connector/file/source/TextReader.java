@@ -2,6 +2,14 @@ package dev.bulkhead.connector.file.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Faults;
+import dev.bulkhead.connector.file.source.folder.Names;
+import dev.bulkhead.connector.file.source.folder.Part;
+import dev.bulkhead.connector.file.source.text.Row;
+import dev.bulkhead.connector.file.source.text.Rows;
+import dev.bulkhead.connector.file.source.value.Spellings;
+import dev.bulkhead.connector.file.source.value.Trait;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Refusal;

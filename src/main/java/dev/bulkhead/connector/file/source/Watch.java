@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Folder;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Position;
 import dev.bulkhead.plugin.Tick;

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A job from a local folder into PostgreSQL. */
-abstract class FolderCase {
+public abstract class FolderCase {
 
     final TestDatabase sink = PostgresServer.shared().database();
 
@@ -50,7 +50,7 @@ abstract class FolderCase {
         });
     }
 
-    static byte[] gzip(String text) throws IOException {
+    public static byte[] gzip(String text) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream out = new GZIPOutputStream(bytes)) {
             out.write(text.getBytes(UTF_8));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.connector.file.source.folder.Format;
 import dev.bulkhead.format.RowWriter;
 import dev.bulkhead.format.parquet.Compression;
 import dev.bulkhead.format.parquet.ParquetFormat;

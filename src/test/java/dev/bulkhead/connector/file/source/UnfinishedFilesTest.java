@@ -2,6 +2,9 @@ package dev.bulkhead.connector.file.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.connector.file.source.folder.DataFile;
+import dev.bulkhead.connector.file.source.folder.Format;
+import dev.bulkhead.connector.file.source.folder.Stillness;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.storage.Store;
 import dev.bulkhead.testing.TestFiles;

@@ -1,0 +1,2 @@
+/** Follows tables: deals pgoutput's messages to them, decodes their changes, and traces their structures. */
+package dev.bulkhead.connector.postgres.log;
