@@ -9,6 +9,7 @@ import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.stream.Following;
 import dev.bulkhead.engine.stream.Observer;
 import dev.bulkhead.engine.stream.Outset;
+import dev.bulkhead.engine.stream.Outsets;
 import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;
@@ -70,7 +71,7 @@ public final class StreamTry implements Try, Observer {
 
     static Ready plan(Job job, Outset.Wish wish, StateStore store, Warnings warnings, Clock clock) throws Fault.Shared {
         Echoes echoes = new Echoes(warnings);
-        Outset outset = Outset.of(job, wish, echoes, clock);
+        Outset outset = Outsets.open(job, wish, echoes, clock);
         return new Ready() {
             @Override
             public Try start(Oversight oversight) throws IOException {

@@ -20,6 +20,7 @@ import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.Route;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.PluginHelper;
+import java.util.EnumSet;
 
 /** Has Camel build what a job adds to it, without starting any of it, to find the mistakes. */
 final class DryRun {
@@ -37,7 +38,7 @@ final class DryRun {
     DryRun(Job job) {
         this.job = job;
         this.additions = new Additions(job);
-        this.main = JobRunner.main(job, JobRunner.ALL_ROUTE_FILES);
+        this.main = new EmbeddedMain(job, EnumSet.allOf(ShippedRoutes.class));
         this.context = main.context();
     }
 
@@ -86,9 +87,9 @@ final class DryRun {
     }
 
     private void checkBeans() throws IOException {
-        for (String file : JobRunner.ALL_ROUTE_FILES) {
+        for (ShippedRoutes file : ShippedRoutes.values()) {
             try (InputStream in = PluginHelper.getResourceLoader(context)
-                    .resolveResource(file)
+                    .resolveResource(file.location())
                     .getInputStream()) {
                 BEAN.matcher(new String(in.readAllBytes(), UTF_8))
                         .results()

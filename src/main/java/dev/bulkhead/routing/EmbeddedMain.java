@@ -8,21 +8,45 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.impl.engine.DefaultShutdownStrategy;
 import org.apache.camel.main.Main;
 import org.apache.camel.spi.RouteStartupOrder;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import dev.bulkhead.job.Job;
+import java.util.Set;
+import dev.bulkhead.staging.StagingOptions;
 
 /** Camel Main, set up for a job that starts quickly, makes and retires many routes, and ends by itself. */
 final class EmbeddedMain extends Main {
+
+    static final String CONTEXT = "bulkhead";
 
     private final ManyRoutesContext context = new ManyRoutesContext();
 
     private final List<Consumer<ManyRoutesContext>> afterRoutes = new ArrayList<>();
 
-    EmbeddedMain() {
+    /** With the job's plugins, and the settings that the route files take from it. */
+    EmbeddedMain(Job job, Set<ShippedRoutes> routes) {
+        this(routes);
+        context.setApplicationContextClassLoader(job.plugins().loader());
+        set("checkpoint.interval", job.checkpointInterval());
+        set("checkpoint.timeout", job.checkpointTimeout());
+        set("repair.interval", job.sink().end().options().get(StagingOptions.REPAIR_INTERVAL));
+        job.streaming().ifPresent(spec -> set("discovery.interval", spec.discoveryInterval()));
+        job.notifications().ifPresent(spec -> set("notify.interval", spec.interval()));
+    }
+
+    EmbeddedMain(Set<ShippedRoutes> routes) {
         configure()
+        .withName(CONTEXT)
+        .withRoutesIncludePattern(routes.stream().sorted().map(ShippedRoutes::location).collect(Collectors.joining(",")))
                 .withAutoConfigurationEnvironmentVariablesEnabled(false)
                 .withAutoConfigurationSystemPropertiesEnabled(false)
                 .withStreamCachingEnabled(false)
                 .withJmxEnabled(false);
         setDefaultPropertyPlaceholderLocation("false");
+    }
+
+    private void set(String key, Duration span) {
+        addOverrideProperty(key, Long.toString(span.toMillis()));
     }
 
     ManyRoutesContext context() {

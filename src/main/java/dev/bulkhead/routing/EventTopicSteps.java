@@ -12,7 +12,6 @@ import org.apache.camel.Message;
 /** The beans of {@code routes/event-topic.yaml}. One listener's thread calls them. */
 final class EventTopicSteps {
 
-    static final String ROUTE_FILE = "classpath:dev/bulkhead/routes/event-topic.yaml";
 
     private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);

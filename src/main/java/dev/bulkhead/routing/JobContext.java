@@ -13,7 +13,7 @@ record JobContext(ManyRoutesContext context, Supplier<List<TableRoute>> routes) 
 
     @Override
     public String getCamelId() {
-        return JobRunner.CONTEXT;
+        return EmbeddedMain.CONTEXT;
     }
 
     @Override

@@ -20,7 +20,8 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -30,29 +31,6 @@ import javax.management.MBeanServer;
 
 /** Runs a job on Camel Main, with the routes under {@code routes/}. */
 public final class JobRunner implements Watched {
-
-    static final List<String> ROUTE_FILES = List.of(
-            "classpath:dev/bulkhead/routes/table.yaml",
-            "classpath:dev/bulkhead/routes/checkpoint.yaml",
-            "classpath:dev/bulkhead/routes/job.yaml");
-
-    static final String CONTEXT = "bulkhead";
-
-    private static final String WATCH_FILE = "classpath:dev/bulkhead/routes/watch.yaml";
-    private static final String REPAIR_FILE = "classpath:dev/bulkhead/routes/repair.yaml";
-    private static final String STREAM_FILE = "classpath:dev/bulkhead/routes/stream.yaml";
-
-    static final List<String> ALL_ROUTE_FILES = Stream.concat(
-                    ROUTE_FILES.stream(),
-                    Stream.of(
-                            STREAM_FILE,
-                            REPAIR_FILE,
-                            WATCH_FILE,
-                            LetterTableSteps.ROUTE_FILE,
-                            LetterTopicSteps.ROUTE_FILE,
-                            EventTopicSteps.ROUTE_FILE,
-                            NoticeSteps.ROUTE_FILE))
-            .toList();
 
     private final Job job;
     private final JobRun run;
@@ -73,7 +51,7 @@ public final class JobRunner implements Watched {
 
     /** Returns when the job has ended, however that went; a shared failure is in the report. */
     public JobReport run() {
-        EmbeddedMain main = main(job, routeFiles());
+        EmbeddedMain main = new EmbeddedMain(job, routeFiles());
         try {
             JobReport report = runOn(main);
             listeners.ended(report);
@@ -121,35 +99,22 @@ public final class JobRunner implements Watched {
         return run.report();
     }
 
-    /** Camel Main for the job, with these files of the engine. */
-    static EmbeddedMain main(Job job, List<String> routeFiles) {
-        EmbeddedMain main = new EmbeddedMain();
-        main.configure().withName(CONTEXT).withRoutesIncludePattern(String.join(",", routeFiles));
-        main.context().setApplicationContextClassLoader(job.plugins().loader());
-        BiConsumer<String, Duration> set = (key, span) -> main.addOverrideProperty(key, Long.toString(span.toMillis()));
-        set.accept("checkpoint.interval", job.checkpointInterval());
-        set.accept("checkpoint.timeout", job.checkpointTimeout());
-        set.accept("repair.interval", job.sink().end().options().get(StagingOptions.REPAIR_INTERVAL));
-        job.streaming().ifPresent(spec -> set.accept("discovery.interval", spec.discoveryInterval()));
-        job.notifications().ifPresent(spec -> set.accept("notify.interval", spec.interval()));
-        return main;
-    }
 
-    private List<String> routeFiles() {
-        List<String> files = new ArrayList<>(ROUTE_FILES);
-        job.streaming().ifPresent(any -> files.add(STREAM_FILE));
+    private Set<ShippedRoutes> routeFiles() {
+Set<ShippedRoutes> files = EnumSet.of(ShippedRoutes.TABLE, ShippedRoutes.CHECKPOINT, ShippedRoutes.JOB);
+        job.streaming().ifPresent(any -> files.add(ShippedRoutes.STREAM));
         if (job.sink().end().connector().stages()) {
-            files.add(REPAIR_FILE);
+            files.add(ShippedRoutes.REPAIR);
         }
-        job.http().ifPresent(any -> files.add(WATCH_FILE));
-        job.deadLetters().table().ifPresent(any -> files.add(LetterTableSteps.ROUTE_FILE));
+        job.http().ifPresent(any -> files.add(ShippedRoutes.WATCH));
+        job.deadLetters().table().ifPresent(any -> files.add(ShippedRoutes.LETTERS));
         if (LetterTopicSteps.isWanted(job)) {
-            files.add(LetterTopicSteps.ROUTE_FILE);
+            files.add(ShippedRoutes.LETTER_TOPIC);
         }
         if (EventTopicSteps.isWanted(job)) {
-            files.add(EventTopicSteps.ROUTE_FILE);
+            files.add(ShippedRoutes.EVENT_TOPIC);
         }
-        job.notifications().ifPresent(any -> files.add(NoticeSteps.ROUTE_FILE));
+        job.notifications().ifPresent(any -> files.add(ShippedRoutes.NOTIFY));
         return files;
     }
 

@@ -6,6 +6,7 @@ import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.state.StateStore;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.Set;
 
 /** Brings {@code dead_letters.table} and {@code dead_letters.topic} up to date outside a run, with a run's routes. */
 public final class LetterCopies {
@@ -17,21 +18,20 @@ public final class LetterCopies {
         job.deadLetters()
                 .table()
                 .ifPresent(table -> call(
-                        LetterTableSteps.ROUTE_FILE,
+                        ShippedRoutes.LETTERS,
                         "direct:letter-table",
                         beans -> LetterTableSteps.bind(beans, job, table, () -> StoredLetter.allIn(store), warnings)));
         if (LetterTopicSteps.isWanted(job)) {
             call(
-                    LetterTopicSteps.ROUTE_FILE,
+                    ShippedRoutes.LETTER_TOPIC,
                     "direct:letter-topic",
                     beans -> new LetterTopicSteps(beans, job, () -> Optional.of(store), warnings));
         }
     }
 
-    private static void call(String routeFile, String route, Consumer<Beans> steps) {
-        EmbeddedMain main = new EmbeddedMain();
+    private static void call(ShippedRoutes file, String route, Consumer<Beans> steps) {
+        EmbeddedMain main = new EmbeddedMain(Set.of(file));
         try {
-            main.configure().withName(JobRunner.CONTEXT).withRoutesIncludePattern(routeFile);
             steps.accept(new Beans(main::bind));
             main.start();
             main.getCamelContext().createProducerTemplate().sendBody(route, "");

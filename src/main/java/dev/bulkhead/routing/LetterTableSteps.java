@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** The statements with which camel-jdbc makes a table of the user's hold the job's letters, each of them once. */
 final class LetterTableSteps {
 
-    static final String ROUTE_FILE = "classpath:dev/bulkhead/routes/letters.yaml";
 
     /** With its statement, this fits the smallest {@code max_allowed_packet} in use. */
     private static final int MOST_DATA = 500_000;

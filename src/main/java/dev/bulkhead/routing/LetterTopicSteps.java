@@ -18,7 +18,6 @@ import org.apache.camel.Exchange;
 /** The beans of {@code routes/letter-topic.yaml}. */
 final class LetterTopicSteps {
 
-    static final String ROUTE_FILE = "classpath:dev/bulkhead/routes/letter-topic.yaml";
 
     private static final int FORMAT = 1;
     private static final String BOOK = "postbook";

@@ -15,7 +15,6 @@ import org.apache.camel.Exchange;
 
 /** The beans of {@code routes/notify.yaml}. */
 final class NoticeSteps {
-    static final String ROUTE_FILE = "classpath:dev/bulkhead/routes/notify.yaml";
 
     /** How long a job that has ended waits for its receiver. */
     private static final Duration FAREWELL = Duration.ofSeconds(3);

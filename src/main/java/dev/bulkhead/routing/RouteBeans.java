@@ -32,7 +32,7 @@ final class RouteBeans {
         this.control = control;
         this.routes = routes;
         server.registerMBean(
-                new JobContext(context, () -> List.copyOf(shown.values())), name("context", JobRunner.CONTEXT));
+                new JobContext(context, () -> List.copyOf(shown.values())), name("context", EmbeddedMain.CONTEXT));
     }
 
     /** As the tables stand now. */
@@ -69,6 +69,6 @@ final class RouteBeans {
 
     private static ObjectName name(String type, String id) throws JMException {
         return new ObjectName(
-                "org.apache.camel:context=" + JobRunner.CONTEXT + ",type=" + type + ",name=" + ObjectName.quote(id));
+                "org.apache.camel:context=" + EmbeddedMain.CONTEXT + ",type=" + type + ",name=" + ObjectName.quote(id));
     }
 }

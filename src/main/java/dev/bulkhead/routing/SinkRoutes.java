@@ -5,6 +5,7 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.plugin.Warnings;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.Set;
 
 /** Runs the routes that a sink of type {@code camel} needs, for a command that writes rows outside a run. */
 public final class SinkRoutes implements AutoCloseable {
@@ -23,7 +24,7 @@ public final class SinkRoutes implements AutoCloseable {
             return new SinkRoutes(Optional.empty(), warnings);
         }
         Additions.check(job);
-        EmbeddedMain main = JobRunner.main(job, JobRunner.ROUTE_FILES.subList(0, 1));
+        EmbeddedMain main = new EmbeddedMain(job, Set.of(ShippedRoutes.TABLE));
         TableSteps.bind(new Beans(main::bind), Runnable::run);
         SinkRoutes routes = new SinkRoutes(Optional.of(main), warnings);
         try {

@@ -40,7 +40,7 @@ final class TableRoute implements TableRouteMBean {
 
     @Override
     public String getCamelId() {
-        return JobRunner.CONTEXT;
+        return EmbeddedMain.CONTEXT;
     }
 
     @Override

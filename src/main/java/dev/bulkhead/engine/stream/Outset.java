@@ -57,32 +57,6 @@ public record Outset(
      */
     public record Wish(Tenure tenure, AtomicBoolean afresh, BooleanSupplier stopped) {}
 
-    public static Outset of(Job job, Wish wish, Warnings warnings, Clock clock) throws Fault.Shared {
-        ChangeLog log = Logs.open(job, warnings);
-        Sink sink = null;
-        try {
-            Optional<Term> shared = wish.tenure().term().filter(Term::isShared);
-            if (shared.map(Term::leads).orElse(true)) {
-                Logs.requireUsable(job, log);
-            }
-            EndSpec to = job.sink().end();
-            sink = Side.sink(job).call(() -> to.connector().sink(to.address(), to.options(), warnings));
-            sink.expectChanges();
-            Judge judge = new Judge(job, log, sink, clock);
-            Launch launch = new Launch(job, wish, log, sink, judge, warnings);
-            if (shared.isPresent()) {
-                return new Crew(launch, shared.get()).outset();
-            }
-            Outset whole = launch.connect();
-            return launch.whileLeading(whole.journal(), whole::reading);
-        } catch (RuntimeException | Error failure) {
-            log.close();
-            if (sink != null) {
-                sink.close();
-            }
-            throw failure;
-        }
-    }
 
     /** The same, with a reader at its position. */
     Outset reading() throws Fault.Shared {
