@@ -12,7 +12,7 @@ import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.job.yaml.Overrides;
 import dev.bulkhead.model.JobEvent;
 import dev.bulkhead.option.Mistake;
-import dev.bulkhead.routing.LoggingListener;
+import dev.bulkhead.routing.hook.LoggingListener;
 import dev.bulkhead.state.JobAlreadyRunningException;
 import java.io.IOException;
 import java.nio.file.Path;

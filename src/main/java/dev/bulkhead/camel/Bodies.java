@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.model.RowKind;
-import dev.bulkhead.routing.Headers;
+import dev.bulkhead.routing.context.Headers;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

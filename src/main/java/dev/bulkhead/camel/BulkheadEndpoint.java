@@ -5,7 +5,7 @@ import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.plugin.Warnings;
-import dev.bulkhead.routing.LoggingListener;
+import dev.bulkhead.routing.hook.LoggingListener;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Outlet;
 import dev.bulkhead.plugin.RowChange;
-import dev.bulkhead.routing.Mishaps;
+import dev.bulkhead.routing.context.Mishaps;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

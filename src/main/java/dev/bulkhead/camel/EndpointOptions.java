@@ -4,7 +4,7 @@ import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.model.RowKind;
 import dev.bulkhead.option.ScalarType;
 import dev.bulkhead.plugin.Outlet;
-import dev.bulkhead.routing.UriLists;
+import dev.bulkhead.routing.hook.UriLists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.bulkhead.camel;
 
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
-import dev.bulkhead.routing.Mishaps;
+import dev.bulkhead.routing.context.Mishaps;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketException;

@@ -1,6 +1,6 @@
 package dev.bulkhead.camel;
 
-import dev.bulkhead.engine.RedactingListener;
+import dev.bulkhead.engine.event.RedactingListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;
@@ -20,7 +20,7 @@ import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.UnknownCommitException;
 import dev.bulkhead.plugin.Warnings;
-import dev.bulkhead.routing.LoggingListener;
+import dev.bulkhead.routing.hook.LoggingListener;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;

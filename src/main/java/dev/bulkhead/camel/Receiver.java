@@ -4,7 +4,7 @@ import dev.bulkhead.model.Column;
 import dev.bulkhead.model.RowKind;
 import dev.bulkhead.plugin.RowChange;
 import dev.bulkhead.plugin.TypedRow;
-import dev.bulkhead.routing.Headers;
+import dev.bulkhead.routing.context.Headers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;

@@ -7,7 +7,7 @@ import dev.bulkhead.job.yaml.Overrides;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.plugin.TopicConnector;
-import dev.bulkhead.routing.RoutedSink;
+import dev.bulkhead.routing.hook.RoutedSink;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import dev.bulkhead.plugin.Past;
 import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Sink;
 import dev.bulkhead.plugin.TypeOverrides;
-import dev.bulkhead.routing.Headers;
+import dev.bulkhead.routing.context.Headers;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -2,6 +2,7 @@ package dev.bulkhead.engine;
 
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.run.Try;
 import dev.bulkhead.job.Job;
 import java.time.Duration;
 import java.util.Objects;

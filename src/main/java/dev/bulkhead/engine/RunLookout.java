@@ -1,6 +1,8 @@
 package dev.bulkhead.engine;
 
 import dev.bulkhead.engine.letters.StoredLetter;
+import dev.bulkhead.engine.run.StreamTry;
+import dev.bulkhead.engine.run.Try;
 import dev.bulkhead.engine.stream.Following;
 import dev.bulkhead.engine.watch.Counters;
 import dev.bulkhead.engine.watch.Lookout;

@@ -1,31 +1,35 @@
 package dev.bulkhead.routing;
 
 import dev.bulkhead.engine.JobRun;
-import dev.bulkhead.engine.Share;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.control.Watched;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.resume.Request;
+import dev.bulkhead.engine.run.Share;
 import dev.bulkhead.engine.watch.Lookout;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobEvent;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Warnings;
-import dev.bulkhead.staging.StagingOptions;
+import dev.bulkhead.routing.context.EmbeddedMain;
+import dev.bulkhead.routing.context.ShippedRoutes;
+import dev.bulkhead.routing.hook.Additions;
+import dev.bulkhead.routing.hook.Hook;
+import dev.bulkhead.routing.hook.Listeners;
+import dev.bulkhead.routing.hook.SteppedRoutes;
+import dev.bulkhead.routing.monitor.Metrics;
+import dev.bulkhead.routing.report.EventTopicSteps;
+import dev.bulkhead.routing.report.LetterTopicSteps;
 import dev.bulkhead.state.StateFolder;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumSet;
-import java.util.Set;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 
@@ -99,9 +103,8 @@ public final class JobRunner implements Watched {
         return run.report();
     }
 
-
     private Set<ShippedRoutes> routeFiles() {
-Set<ShippedRoutes> files = EnumSet.of(ShippedRoutes.TABLE, ShippedRoutes.CHECKPOINT, ShippedRoutes.JOB);
+        Set<ShippedRoutes> files = EnumSet.of(ShippedRoutes.TABLE, ShippedRoutes.CHECKPOINT, ShippedRoutes.JOB);
         job.streaming().ifPresent(any -> files.add(ShippedRoutes.STREAM));
         if (job.sink().end().connector().stages()) {
             files.add(ShippedRoutes.REPAIR);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bulkhead.model.RowKind;
-import dev.bulkhead.routing.Headers;
+import dev.bulkhead.routing.context.Headers;
 import dev.bulkhead.testing.MariaDbServer;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bulkhead.api.Bulkhead;
 import dev.bulkhead.api.EmbeddedJob;
-import dev.bulkhead.routing.Headers;
+import dev.bulkhead.routing.context.Headers;
 import dev.bulkhead.testing.ClosedPort;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;

@@ -3,7 +3,7 @@ package dev.bulkhead.outlet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.connector.Unheard;
-import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.RunKind;

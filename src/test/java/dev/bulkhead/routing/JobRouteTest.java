@@ -2,7 +2,9 @@ package dev.bulkhead.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.Share;
+import dev.bulkhead.engine.run.Share;
+import dev.bulkhead.routing.context.Beans;
+import dev.bulkhead.routing.report.SummaryTableSteps;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestJob;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package dev.bulkhead.routing;
 
+import dev.bulkhead.routing.context.Beans;
+import dev.bulkhead.routing.context.ManyRoutesContext;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -10,14 +12,14 @@ import org.apache.camel.support.PluginHelper;
 import org.apache.camel.test.junit5.CamelTestSupport;
 
 /** Runs one of the route files with hand-written beans. What it hands to {@code direct:job-failed} is collected. */
-abstract class RouteCase extends CamelTestSupport {
+public abstract class RouteCase extends CamelTestSupport {
 
-    final List<Throwable> sharedFailures = new CopyOnWriteArrayList<>();
-    final SimpleMeterRegistry meters = new SimpleMeterRegistry();
+    protected final List<Throwable> sharedFailures = new CopyOnWriteArrayList<>();
+    protected final SimpleMeterRegistry meters = new SimpleMeterRegistry();
 
-    abstract String routeFile();
+    protected abstract String routeFile();
 
-    abstract void bind(Beans beans);
+    protected abstract void bind(Beans beans);
 
     @Override
     protected CamelContext createCamelContext() throws Exception {

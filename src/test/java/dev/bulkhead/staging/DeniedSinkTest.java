@@ -2,7 +2,7 @@ package dev.bulkhead.staging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.S3Server;
 import dev.bulkhead.testing.TestDatabase;

@@ -3,8 +3,8 @@ package dev.bulkhead.staging;
 import static dev.bulkhead.staging.Rig.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.JobDrop;
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableState;

@@ -3,9 +3,9 @@ package dev.bulkhead.staging;
 import static dev.bulkhead.staging.Rig.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.JobDrop;
-import dev.bulkhead.engine.JobRepair;
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.errand.JobDrop;
+import dev.bulkhead.engine.errand.JobRepair;
 import dev.bulkhead.engine.letters.Replay;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.job.Job;

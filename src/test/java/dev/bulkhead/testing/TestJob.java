@@ -3,10 +3,10 @@ package dev.bulkhead.testing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.JobCheck;
-import dev.bulkhead.engine.Prediction;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.control.Watched;
+import dev.bulkhead.engine.errand.JobCheck;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.engine.verify.Verification;

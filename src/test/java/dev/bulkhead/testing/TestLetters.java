@@ -9,7 +9,7 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.model.DeadLetter;
 import dev.bulkhead.model.RowValues;
 import dev.bulkhead.plugin.FailPoints;
-import dev.bulkhead.routing.LetterCopies;
+import dev.bulkhead.routing.report.LetterCopies;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StateStore;
 import java.util.ArrayList;

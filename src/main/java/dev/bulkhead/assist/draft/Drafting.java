@@ -5,7 +5,7 @@ import dev.bulkhead.assist.privacy.Redactor;
 import dev.bulkhead.assist.provider.LanguageModel;
 import dev.bulkhead.assist.provider.ModelException;
 import dev.bulkhead.assist.provider.Turn;
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.job.Connectors;
 import dev.bulkhead.job.InvalidJobException;

@@ -9,7 +9,7 @@ import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.model.Printable;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
-import dev.bulkhead.routing.Additions;
+import dev.bulkhead.routing.hook.Additions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

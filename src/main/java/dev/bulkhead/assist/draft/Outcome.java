@@ -1,6 +1,6 @@
 package dev.bulkhead.assist.draft;
 
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.option.Mistake;
 import java.util.List;
 import java.util.Optional;

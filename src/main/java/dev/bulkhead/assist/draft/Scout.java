@@ -1,8 +1,8 @@
 package dev.bulkhead.assist.draft;
 
 import dev.bulkhead.assist.privacy.FailureFacts;
-import dev.bulkhead.engine.JobCheck;
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.JobCheck;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.job.Job;
@@ -10,7 +10,7 @@ import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
-import dev.bulkhead.routing.TopicCheck;
+import dev.bulkhead.routing.report.TopicCheck;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,7 @@ import dev.bulkhead.assist.draft.Outcome;
 import dev.bulkhead.cli.output.FailureGroups;
 import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.cli.output.Words;
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import java.util.List;
 
 /** Shows what came of a request. Standard output gets a valid job file, and nothing else. */

@@ -1,6 +1,6 @@
 package dev.bulkhead.cli.output;
 
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableState;

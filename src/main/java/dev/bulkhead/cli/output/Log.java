@@ -1,6 +1,6 @@
 package dev.bulkhead.cli.output;
 
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.JobReport;

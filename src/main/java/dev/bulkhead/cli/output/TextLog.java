@@ -1,6 +1,6 @@
 package dev.bulkhead.cli.output;
 
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;

@@ -4,6 +4,13 @@ import dev.bulkhead.engine.backlog.Backlog;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.plan.Draft;
 import dev.bulkhead.engine.resume.Recipe;
+import dev.bulkhead.engine.stream.feed.Outset;
+import dev.bulkhead.engine.stream.feed.Prelude;
+import dev.bulkhead.engine.stream.notes.Bookmark;
+import dev.bulkhead.engine.stream.notes.Holdup;
+import dev.bulkhead.engine.stream.notes.StreamRecords;
+import dev.bulkhead.engine.stream.table.Setup;
+import dev.bulkhead.engine.stream.table.TableStream;
 import dev.bulkhead.plugin.Note;
 import java.util.Optional;
 

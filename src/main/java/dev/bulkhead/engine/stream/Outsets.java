@@ -4,21 +4,17 @@ import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;
-import dev.bulkhead.engine.resume.Tenure;
+import dev.bulkhead.engine.stream.feed.Launch;
+import dev.bulkhead.engine.stream.feed.Logs;
+import dev.bulkhead.engine.stream.feed.Outset;
+import dev.bulkhead.engine.stream.shared.Crew;
 import dev.bulkhead.job.EndSpec;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.plugin.ChangeLog;
-import dev.bulkhead.plugin.Journal;
-import dev.bulkhead.plugin.LogReader;
-import dev.bulkhead.plugin.Position;
-import dev.bulkhead.plugin.PositionLostException;
 import dev.bulkhead.plugin.Sink;
-import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.Warnings;
 import java.time.Clock;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
 
 /** Connects both ends of a streaming job, and takes it up alone or with the other workers of a term. */
 public final class Outsets {

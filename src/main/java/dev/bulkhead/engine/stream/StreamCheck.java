@@ -3,6 +3,8 @@ package dev.bulkhead.engine.stream;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.plan.Draft;
+import dev.bulkhead.engine.stream.feed.Logs;
+import dev.bulkhead.engine.stream.notes.StreamRecords;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;

@@ -4,7 +4,7 @@ import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.plan.Draft;
 import dev.bulkhead.engine.resume.Recopies;
-import dev.bulkhead.engine.stream.Logs;
+import dev.bulkhead.engine.stream.feed.Logs;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.ChangeLog;

@@ -1,7 +1,7 @@
 package dev.bulkhead.engine.verify;
 
-import dev.bulkhead.engine.RedactingListener;
 import dev.bulkhead.engine.event.JobListener;
+import dev.bulkhead.engine.event.RedactingListener;
 import dev.bulkhead.engine.fault.Discretion;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;

@@ -3,7 +3,7 @@ package dev.bulkhead.connector.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TablePath;

@@ -2,7 +2,7 @@ package dev.bulkhead.connector.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.Prediction;
+import dev.bulkhead.engine.errand.Prediction;
 import dev.bulkhead.testing.TestJob;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,7 +3,7 @@ package dev.bulkhead.engine.resume;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.connector.Unheard;
-import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.plugin.FailPoints;
 import dev.bulkhead.plugin.Step;

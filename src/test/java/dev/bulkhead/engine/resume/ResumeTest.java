@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.bulkhead.connector.Unheard;
-import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.RunKind;

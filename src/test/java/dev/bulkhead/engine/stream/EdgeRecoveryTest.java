@@ -2,8 +2,8 @@ package dev.bulkhead.engine.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.JobDrop;
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TableState;

@@ -2,7 +2,7 @@ package dev.bulkhead.engine.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.engine.RedactingListener;
+import dev.bulkhead.engine.event.RedactingListener;
 import dev.bulkhead.job.EndSpec;
 import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Note;

@@ -3,8 +3,8 @@ package dev.bulkhead.connector.kafka.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bulkhead.engine.JobDrop;
 import dev.bulkhead.engine.control.Control;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;

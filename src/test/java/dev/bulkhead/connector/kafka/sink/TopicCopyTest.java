@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;

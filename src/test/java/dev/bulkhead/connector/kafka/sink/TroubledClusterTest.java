@@ -10,7 +10,7 @@ import static org.apache.kafka.common.acl.AclOperation.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.bulkhead.engine.JobDrop;
+import dev.bulkhead.engine.errand.JobDrop;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.plugin.FailPoints;

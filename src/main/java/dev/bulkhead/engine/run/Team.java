@@ -1,0 +1,109 @@
+package dev.bulkhead.engine.run;
+
+import dev.bulkhead.engine.cluster.Term;
+import dev.bulkhead.engine.event.Progress;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.orders.Helm;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.model.TableStatus;
+import dev.bulkhead.model.WorkerStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Those with whom a process shares its job. The defaults are for one that has it to itself. Any thread may call it. */
+public interface Team extends Share, AutoCloseable {
+    Team NONE = new Team() {};
+
+    /** Waits until the process has its share of the work, for the try that is being planned. */
+    default Optional<Term> convene() throws Fault.Shared {
+        return Optional.empty();
+    }
+
+    /** The term of the try at hand. */
+    default Optional<Term> term() {
+        return Optional.empty();
+    }
+
+    /** The try's tables are known. */
+    default void opened(Try own, Oversight oversight) {}
+
+    /** Called a few times a second. */
+    default void sweep(Reports reports) throws IOException {}
+
+    /** So many of its own tables have failed, one of them just now. */
+    default void countFailures(long failed) {}
+
+    /** Whether the table's failure was told before the workers last changed. It says so only once. */
+    default boolean takeEarlierFailure(TablePath table) {
+        return false;
+    }
+
+    /** The try has done its work, or has been halted. */
+    default void ran() {}
+
+    /** The try writes no more. Returns whether it is the one to finish the sink and close the run, now that nobody does. */
+    default boolean windUp() {
+        return true;
+    }
+
+    /** The try is over, or was not to be. */
+    default void released(Reports reports) {}
+
+    /** Lets the others have its share while it pauses. */
+    default void leave() {}
+
+    /** All of the job's tables, given its own. */
+    default List<TableStatus> whole(List<TableStatus> own) {
+        return own;
+    }
+
+    default Progress whole(Progress own) {
+        return own;
+    }
+
+    /** Those of the try's tables that are still this process's. */
+    default List<TableStatus> own(List<TableStatus> tried) {
+        return tried;
+    }
+
+    default List<WorkerStatus> workers() {
+        return List.of();
+    }
+
+    default boolean isReady(boolean atWork) {
+        return atWork;
+    }
+
+    /** Whether {@link #whole} has all tables, given whether the process's own are known. */
+    default boolean knowsTables(boolean own) {
+        return own;
+    }
+
+    /** What steers the whole job just now, given what steers the process's own tables. */
+    default Optional<Helm> helm(Optional<Helm> own) {
+        return own;
+    }
+
+    /** How long an order waits for a {@link #helm}. */
+    default Duration patience() {
+        return Duration.ofSeconds(10);
+    }
+
+    /** Who keeps the history, given who would for a process alone. */
+    default Chronicle chronicle(Chronicle own) {
+        return own;
+    }
+
+    /** Whether the run under way is still this process's, so that its limits hold for all. */
+    default boolean hasSay() {
+        return true;
+    }
+
+    /** Has the others stop, too. */
+    default void stopAll() {}
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,303 @@
+package dev.bulkhead.engine.stream.table;
+
+import dev.bulkhead.engine.backlog.Backlog;
+import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Judge;
+import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.engine.fault.Tries;
+import dev.bulkhead.engine.schedule.Lane;
+import dev.bulkhead.engine.stream.notes.Bookmark;
+import dev.bulkhead.engine.trace.Trail;
+import dev.bulkhead.engine.work.Attempt;
+import dev.bulkhead.engine.work.Interruption;
+import dev.bulkhead.engine.work.Outcome;
+import dev.bulkhead.engine.work.Work;
+import dev.bulkhead.engine.work.Workplace;
+import dev.bulkhead.model.Phase;
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.model.TableFailure;
+import dev.bulkhead.model.TablePath;
+import dev.bulkhead.plugin.RowMissingException;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The unit of work that brings a table's oldest changes to its target. In a quarantined table it is the probe. */
+final class Slice implements Work, Attempt.Owner {
+    private final Setup setup;
+    private final TableStream table;
+    private final ChangeQueue queue;
+    private final Bookmark bookmark;
+    private final boolean probes;
+    private final Tries tries = new Tries();
+    private volatile Optional<Attempt> running = Optional.empty();
+    private volatile Optional<Rider> rider = Optional.empty();
+    private volatile boolean alone;
+    private volatile Duration held = Duration.ZERO;
+    private volatile Optional<Trail> trail = Optional.empty();
+
+    /** How many changes its latest delivery took. */
+    private volatile long taken;
+
+    Slice(Setup setup, TableStream table, ChangeQueue queue, Bookmark bookmark, boolean probes) {
+        this.setup = setup;
+        this.table = table;
+        this.queue = queue;
+        this.bookmark = bookmark;
+        this.probes = probes;
+    }
+
+    /** Hands it to the workers. Few changes wait for more, for as long as the flush interval allows. */
+    void submit() {
+        Workplace place = setup.place();
+        if (probes || isSlow() || table.shaper().owes()) {
+            place.scheduler().submit(Lane.SLOW, this::send);
+        } else if (queue.backlogBytes() > 0 || queue.memoryBytes() >= Delivery.PIECE_BYTES) {
+            place.scheduler().submit(Lane.CHANGES, this::send);
+        } else {
+            long arrival = queue.arrivalNanos();
+            long due = setup.dueNanos(arrival);
+            held = Duration.ofNanos(Math.max(0, due - arrival));
+            place.scheduler().submitAt(due, this::send);
+        }
+    }
+
+    private void send() {
+        if (setup.place().isHalted()) {
+            end();
+        } else {
+            setup.place().routes().probe(path());
+            setup.place().routes().send(this, () -> rider.ifPresentOrElse(setup.convoys()::board, this::end));
+        }
+    }
+
+    /** Whether its table is in no trouble that other tables would get to share. */
+    boolean mayRide() {
+        return !alone
+                && !probes
+                && table.pace().isSociable()
+                && queue.backlogBytes() == 0
+                && setup.admissions().letters(path()) == 0;
+    }
+
+    /** Starts again, for a transaction of its own. */
+    void goAlone() {
+        alone = true;
+        rider = Optional.empty();
+        setup.place().scheduler().submit(Lane.CHANGES, this::send);
+    }
+
+    void end() {
+        table.sliceEnded();
+    }
+
+    /** A worker has it from now on. Returns whether it is still wanted. */
+    boolean enter(Attempt attempt) {
+        running = Optional.of(attempt);
+        if (!table.wants(this) || setup.place().isHalted()) {
+            return false;
+        }
+        setup.place().checkpoints().touch(table);
+        return true;
+    }
+
+    void leave() {
+        running = Optional.empty();
+        setup.place().checkpoints().acknowledge(table);
+    }
+
+    /** Whether a worker has it now. */
+    boolean isRunning() {
+        return running.isPresent();
+    }
+
+    TableStream table() {
+        return table;
+    }
+
+    ChangeQueue queue() {
+        return queue;
+    }
+
+    /** Of the latest try at it. */
+    Optional<Trail> trail() {
+        return trail;
+    }
+
+    Bookmark bookmark() {
+        return bookmark;
+    }
+
+    @Override
+    public TablePath path() {
+        return table.path();
+    }
+
+    @Override
+    public Outcome perform() throws Fault {
+        try {
+            Rereading.Need need = setup.log().canFetch() ? Rereading.Need.MARKED : Rereading.Need.LEAST;
+            return setup.place().perform(() -> deliver(need, Long.MAX_VALUE));
+        } catch (Fault.Transient passing) {
+            table.pace().markBlocked();
+            throw passing;
+        } finally {
+            leave();
+        }
+    }
+
+    private Outcome deliver(Rereading.Need need, long mostChanges) throws Fault {
+        Attempt attempt = setup.place().attempts().begin(this);
+        boolean keyed = false;
+        try (attempt) {
+            if (!enter(attempt)) {
+                return new Outcome.Abandoned();
+            }
+            if (probes) {
+                attempt.enterUnwatched(Phase.CHECKPOINT);
+                setup.sink().instants().probe(path());
+            }
+            Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
+            // A probe's changes have waited for their table to heal, and not behind other work.
+            trail = setup.place()
+                    .tracer()
+                    .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
+            keyed = !fitting.identity().isEmpty();
+            return bring(fitting, need, mostChanges, attempt);
+        } catch (Backlog.Damaged damage) {
+            return new Outcome.Outdated(String.valueOf(damage.getMessage()));
+        } catch (RowMissingException missing) {
+            if (!setup.log().canFetch()) {
+                return singleOut(need, attempt, missing);
+            }
+            return keyed && need == Rereading.Need.MARKED
+                    ? deliver(Rereading.Need.PARTIAL, mostChanges)
+                    : new Outcome.Outdated(String.valueOf(missing.getMessage()));
+        } catch (Exception error) {
+            Judge judge = setup.place().judge();
+            if (readsAlteredTable(attempt, error)) {
+                return new Outcome.Outdated(
+                        "some of its rows have to be read again, and its structure has changed meanwhile");
+            }
+            boolean mendable = probes
+                    && keyed
+                    && setup.log().canFetch()
+                    && need != Rereading.Need.ALL
+                    && (judge.concernsRow(attempt.phase(), error) || mayBeLetterLimit(attempt, error));
+            return mendable
+                    ? deliver(Rereading.Need.ALL, mostChanges)
+                    : setup.place().attempts().explain(attempt, error);
+        } catch (Error fatal) {
+            throw Judge.unforeseen(fatal, setup.place().job().secrets());
+        }
+    }
+
+    /** Neither the source nor a fresh copy would bring the row. So the slice is halved until one change is left, which is refused. */
+    private Outcome singleOut(Rereading.Need need, Attempt attempt, RowMissingException missing) throws Fault {
+        if (taken > 1) {
+            return deliver(need, taken / 2);
+        }
+        // Its letter could take the place of one that has the whole row.
+        boolean rowsAside =
+                Side.sink(setup.place().job()).call(() -> setup.admissions().hasRowsAside(path()));
+        if (need == Rereading.Need.LEAST && !rowsAside) {
+            return deliver(Rereading.Need.PARTIAL, 1);
+        }
+        Refusal reason = Refusal.ofTable(
+                String.valueOf(missing.getMessage()),
+                rowsAside
+                        ? "Replay or discard the table's dead letters, which may have that row, and it goes on by itself"
+                        : "Put the row into the target, or have the source's writer send every value of an update");
+        return setup.place().attempts().explain(attempt, reason);
+    }
+
+    private boolean mayBeLetterLimit(Attempt attempt, Exception error) {
+        return setup.place().job().deadLetters().enabled()
+                && attempt.phase() == Phase.RUNTIME_WRITE
+                && error instanceof Refusal refusal
+                && refusal.scope() == Scope.TABLE;
+    }
+
+    private Outcome bring(Fitting fitting, Rereading.Need need, long mostChanges, Attempt attempt) throws Exception {
+        Turning turning = new Turning(setup, this, attempt);
+        Optional<Settling.Sighting> sighting = table.settling().take();
+        Optional<Delivery.Delivered> settled =
+                sighting.isPresent() ? turning.settle(fitting.source(), sighting.get()) : Optional.empty();
+        if (settled.isPresent()) {
+            return settled.get();
+        }
+        Delivery delivery = new Delivery(setup, this, attempt, fitting);
+        try {
+            return delivery.run(need, Math.min(mostChanges, table.pace().mostChanges()));
+        } catch (Turning.Loosened loosened) {
+            attempt.releaseWriter();
+            return turning.loosen(loosened.succession);
+        } finally {
+            taken = delivery.taken();
+        }
+    }
+
+    /** Rows cannot be read again by a structure that their table no longer has. */
+    private boolean readsAlteredTable(Attempt attempt, Exception error) {
+        return attempt.phase() == Phase.RUNTIME_READ
+                && !attempt.isInterrupted()
+                && table.settling().isOpen()
+                && Side.source(setup.place().job()).diagnose(error).scope() == Scope.TABLE;
+    }
+
+    @Override
+    public void advance(Outcome outcome) {
+        if (outcome instanceof Delivery.Delivered delivered) {
+            trail.ifPresent(Trail::committed);
+            table.pace().delivered(delivered.rows(), delivered.took());
+            table.delivered(this, delivered);
+        } else if (outcome instanceof Rider ready) {
+            rider = Optional.of(ready);
+        } else if (outcome instanceof Outcome.Outdated change) {
+            table.outdate(queue, change.reason());
+        }
+    }
+
+    @Override
+    public boolean quarantine(TableFailure failure) {
+        return table.fail(queue, failure.withPartial(true));
+    }
+
+    /** Has it end soon, undone unless it is committing. */
+    void abandon() {
+        running.ifPresent(attempt -> attempt.interrupt(Interruption.ABANDON));
+    }
+
+    @Override
+    public boolean copies() {
+        return false;
+    }
+
+    @Override
+    public Tries tries() {
+        return tries;
+    }
+
+    @Override
+    public boolean isSlow() {
+        return table.pace().isSlow();
+    }
+
+    @Override
+    public void markSlow() {
+        table.pace().markSlow();
+    }
+
+    @Override
+    public void writeOff(Optional<TableFailure> failure) {
+        failure.ifPresent(this::quarantine);
+    }
+
+    boolean isMidStep() {
+        return running.filter(Attempt::isWatched).isPresent();
+    }
+
+    void overdue() {
+        running.filter(Attempt::isWatched).ifPresent(attempt -> attempt.interrupt(Interruption.OVERDUE));
+    }
+}
