@@ -80,7 +80,7 @@ final class Cli {
         } catch (InvalidJobException e) {
             Object described = call.arguments().matchedPositionalValue(0, null);
             log.mistakes(
-                    described instanceof File file && !call.hasUrls() ? file.toString() : "the command line",
+                    described instanceof File file && !call.job().hasUrls() ? file.toString() : "the command line",
                     e.mistakes());
             return ExitCode.MISTAKE;
         } catch (JobAlreadyRunningException e) {

@@ -21,7 +21,7 @@ final class ConvertCommand implements Command {
 
     @Override
     public int run(Call call) {
-        return call.print(
-                JobFile.convert(call.jobFile(), call.variables(), call.environment(), Connectors.load(), call::warn));
+        return call.print(JobFile.convert(
+                call.job().file(), call.job().variables(), call.environment(), Connectors.load(), call.job()::warn));
     }
 }

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code options}: prints the keys of a job file, with those of the jars in {@code plugins/}. */
 final class OptionsCommand implements Command {
@@ -34,9 +33,7 @@ final class OptionsCommand implements Command {
                         .required(false)
                         .build())
                 .addOption(Syntax.json())
-                .addOption(OptionSpec.builder(SCHEMA)
-                        .description("Prints a JSON Schema of job files, for editors.")
-                        .build());
+                .addOption(Syntax.flag(SCHEMA, "Prints a JSON Schema of job files, for editors."));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bulkhead.assist.privacy;
 
+import dev.bulkhead.job.Percent;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -71,7 +72,7 @@ final class UrlSecrets {
             return;
         }
         int jdbc = Math.max(0, word.indexOf("jdbc:"));
-        boolean escaped = Percent.appliesToParametersOf(word.substring(jdbc));
+        boolean escaped = Use.escapesParametersOf(word.substring(jdbc));
         boolean plusIsSpace = word.startsWith("jdbc:postgresql:", jdbc);
         Matcher key = PARAMETER.matcher(word);
         Matcher value = PARAMETER_VALUE.matcher(word).region(0, Punctuation.end(word, 0, word.length()));

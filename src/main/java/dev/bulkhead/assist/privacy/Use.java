@@ -1,5 +1,6 @@
 package dev.bulkhead.assist.privacy;
 
+import dev.bulkhead.job.Percent;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,6 +11,7 @@ import java.util.regex.Pattern;
  * @param escaped whether it stands where a URL's reader decodes percent escapes
  */
 record Use(String name, boolean escaped) {
+    private static final Pattern VERBATIM = Pattern.compile("(?i)jdbc:(?:mysql|mariadb):(?![^/]*+//[^/]*@)");
     private static final Pattern LOGIN = Pattern.compile("://[^/\\s]*:\\z");
     private static final Pattern PARAMETER = Pattern.compile("(?<![\\w:+])([\\w:+]+://\\S*)[?&][\\w.-]++=\\z");
     private static final int MAX_URL = 1000;
@@ -33,6 +35,11 @@ record Use(String name, boolean escaped) {
         }
         String before = yaml.substring(start, at).replaceFirst("\\$\\{\\w++:-\\z", "");
         Matcher parameter = PARAMETER.matcher(before);
-        return LOGIN.matcher(before).find() || (parameter.find() && Percent.appliesToParametersOf(parameter.group(1)));
+        return LOGIN.matcher(before).find() || (parameter.find() && escapesParametersOf(parameter.group(1)));
+    }
+
+    /** The MariaDB driver takes its parameters as they stand. */
+    static boolean escapesParametersOf(String url) {
+        return !VERBATIM.matcher(url).lookingAt();
     }
 }

@@ -1,5 +1,6 @@
 package dev.bulkhead.assist.privacy;
 
+import dev.bulkhead.job.Percent;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

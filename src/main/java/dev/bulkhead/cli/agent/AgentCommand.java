@@ -11,7 +11,6 @@ import dev.bulkhead.cli.output.Words;
 import java.io.File;
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code agent}: collects records on this host, and pushes them to a job. */
 public final class AgentCommand implements Command {
@@ -24,12 +23,8 @@ public final class AgentCommand implements Command {
                 .addPositional(Syntax.argument(0, "FILE", "The agent's file.")
                         .type(File.class)
                         .build())
-                .addOption(OptionSpec.builder(STATUS)
-                        .description("Shows how the agent stands, and does not start it.")
-                        .build())
-                .addOption(OptionSpec.builder(CHECK)
-                        .description("Only validates the file.")
-                        .build())
+                .addOption(Syntax.flag(STATUS, "Shows how the agent stands, and does not start it."))
+                .addOption(Syntax.flag(CHECK, "Only validates the file."))
                 .addOption(Syntax.json())
                 .addOption(Syntax.set().toBuilder()
                         .description("Sets a key of the file, such as name=web-1. May be repeated.")
@@ -46,7 +41,7 @@ public final class AgentCommand implements Command {
         } else if (call.wantsJson() && !status) {
             throw call.mistake(Syntax.JSON + " goes with " + STATUS + "; for a log in JSON, use --log-format json");
         }
-        AgentFile file = new AgentFile(call.jobFile(), call.overrides(), call.environment());
+        AgentFile file = new AgentFile(call.job().file(), call.job().overrides(), call.environment());
         if (status) {
             return AgentView.show(file.spoolFolder(), call);
         }
@@ -56,7 +51,7 @@ public final class AgentCommand implements Command {
         }
         if (check) {
             call.log()
-                    .note(call.jobFile() + " is valid, and has "
+                    .note(call.job().file() + " is valid, and has "
                             + Words.count(spec.inputs().size(), "input") + ".");
             return ExitCode.OK;
         }

@@ -112,7 +112,7 @@ final class ConversationJob {
     }
 
     private int execute(Stream<String> command, Path file, String yaml, Cancellation cancellation) {
-        return call.program()
+        return call.runner()
                 .execute(
                         redactor.environmentFor(yaml),
                         cancellation,

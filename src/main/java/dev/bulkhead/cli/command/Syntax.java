@@ -12,6 +12,7 @@ public final class Syntax {
     public static final String NAME = "bulkhead";
     static final String SET = "--set";
     static final String VARIABLE = "-i";
+    public static final String TABLES = "--tables";
     public static final String JSON = "--json";
     public static final String LOG_FORMAT = "--log-format";
 
@@ -38,7 +39,7 @@ public final class Syntax {
                 .addOption(variable());
     }
 
-    /** For {@link Call#jobOrCopy}. */
+    /** For {@link JobArguments#loadOrCopy}. */
     public static CommandSpec onJobOrCopy(String name, String description, String job) {
         return onJob(name, description, job + ", or the SOURCE_URL of a copy.")
                 .addPositional(argument(1, "SINK_URL", "With the SOURCE_URL of a copy.")
@@ -86,10 +87,22 @@ public final class Syntax {
                 .build();
     }
 
-    public static OptionSpec json() {
-        return OptionSpec.builder(JSON)
-                .description("Prints JSON, and nothing else.")
+    public static OptionSpec flag(String name, String description) {
+        return OptionSpec.builder(name).description(description).build();
+    }
+
+    /** For {@link Call#tablesOption}. */
+    public static OptionSpec tablesOption(String description) {
+        return OptionSpec.builder(TABLES)
+                .paramLabel("GLOB")
+                .type(List.class)
+                .auxiliaryTypes(String.class)
+                .description(description)
                 .build();
+    }
+
+    public static OptionSpec json() {
+        return flag(JSON, "Prints JSON, and nothing else.");
     }
 
     public static OptionSpec logFormat() {

@@ -65,18 +65,20 @@ record CutOver(Call call, JobHome home, Duration timeout) {
         call.terminal().print(FailureGroups.describe(last.failures(), "failed"));
         call.log().note(TextLog.headline(last));
         OtherWorkers.awaitEnd(last, call);
-        return judge(last, call.store());
+        return judge(last, call.job().store());
     }
 
     private int ofStopped() throws IOException {
-        if (call.hasFolder()) {
+        if (call.job().hasFolder()) {
             throw call.mistake(home.name()
                     + " is not running, so --drain needs its job file, or the two URLs of a copy, to run it");
         }
         // No other worker is going to come.
-        Job job = call.hasUrls()
-                ? call.copyJob(true)
-                : call.clusterStore().isPresent() ? call.job("cluster.min_workers=1") : call.job();
+        Job job = call.job().hasUrls()
+                ? call.job().copy(true)
+                : call.job().clusterStore().isPresent()
+                        ? call.job().load("cluster.min_workers=1")
+                        : call.job().load();
         if (job.streaming().isEmpty()) {
             throw call.mistake("--drain is for a streaming job, and " + job.name() + " is a batch job");
         }
@@ -141,11 +143,12 @@ record CutOver(Call call, JobHome home, Duration timeout) {
         }
         List<String> left = Remainder.of(last, store);
         if (left.isEmpty()) {
-            boolean plain =
-                    !call.hasUrls() && !call.hasFolder() && call.overrides().isEmpty();
+            boolean plain = !call.job().hasUrls()
+                    && !call.job().hasFolder()
+                    && call.job().overrides().isEmpty();
             call.log()
                     .note("The cut-over is complete. To release the source's log: bulkhead drop "
-                            + (plain ? Words.argument(call.jobFile()) : "JOB"));
+                            + (plain ? Words.argument(call.job().file()) : "JOB"));
             return ExitCode.OK;
         }
         call.log().error("The cut-over is not complete. Run the job, deal with what is left, and drain again");

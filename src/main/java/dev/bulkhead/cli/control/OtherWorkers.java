@@ -25,7 +25,7 @@ public final class OtherWorkers {
 
     /** Says where the job runs, as the start of a sentence. Nothing if it has no cluster, or no worker lives. */
     static Optional<String> of(Call call) throws IOException {
-        return in(call.clusterStore());
+        return in(call.job().clusterStore());
     }
 
     static Optional<String> of(Job job) throws IOException {
@@ -67,10 +67,19 @@ public final class OtherWorkers {
         }
     }
 
+    /** The same for a command that any worker of a streaming job could have carried out. */
+    public static void requireNone(Job job, Call call) throws IOException {
+        if (job.isEndless()) {
+            refuseOrder(call);
+        }
+        requireNone(job);
+    }
+
     /** The job has ended here, and the others are a moment behind. */
     static void awaitEnd(JobReport last, Call call) throws InterruptedException {
         try {
-            Optional<StoreSpec> shared = last.workers().isEmpty() ? Optional.empty() : call.clusterStore();
+            Optional<StoreSpec> shared =
+                    last.workers().isEmpty() ? Optional.empty() : call.job().clusterStore();
             if (shared.isPresent() && !awaitEnd(shared.get())) {
                 call.log().warn("Other workers are still there, or have been started again. See bulkhead status.");
             }

@@ -34,12 +34,12 @@ public final class RetryCommand implements Command {
     @Override
     public int run(Call call) throws IOException {
         List<TablePattern> tables = call.tables();
-        if (call.hasFolder() && RunningJob.lastStreamed(call.jobFile()).isPresent()) {
+        if (call.job().hasFolder() && RunningJob.lastStreamed(call.job().file()).isPresent()) {
             return OrderCommand.give(Control.Order.RETRY, tables, RunningJob.require(call), call);
         }
         Job job;
         try {
-            job = call.job();
+            job = call.job().load();
         } catch (InvalidJobException invalid) {
             // The running job has its secrets already, and is found without them.
             RemoteJob running = locate(call).orElseThrow(() -> invalid);
@@ -54,7 +54,7 @@ public final class RetryCommand implements Command {
             call.log()
                     .error(job.name()
                             + " is not running. A streaming job probes its failed tables by itself, so start it: bulkhead run "
-                            + call.jobFile());
+                            + call.job().file());
             return ExitCode.FAILED;
         }
         if (job.streaming().isPresent()) {
@@ -66,7 +66,7 @@ public final class RetryCommand implements Command {
 
     private static Optional<RemoteJob> locate(Call call) throws IOException {
         try {
-            return RunningJob.streaming(call.home().stateDir());
+            return RunningJob.streaming(call.job().home().stateDir());
         } catch (InvalidJobException homeless) {
             return Optional.empty();
         }

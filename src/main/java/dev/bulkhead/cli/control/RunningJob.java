@@ -48,7 +48,7 @@ public final class RunningJob {
     }
 
     static RemoteJob require(Call call) throws IOException {
-        JobHome home = call.home();
+        JobHome home = call.job().home();
         Optional<RemoteJob> job = find(home.stateDir());
         if (job.isEmpty()) {
             if (StateFolder.runner(home.stateDir()).isEmpty()) {

@@ -28,10 +28,8 @@ public final class StopCommand implements Command {
     public CommandSpec spec() {
         return Syntax.onJobOrCopy(
                         "stop", "Stops a running job, and waits until it has ended.", "The job file, its state folder")
-                .addOption(OptionSpec.builder(DRAIN)
-                        .description(
-                                "The cut-over: first catches up with the source, sets sequences and adds foreign keys.")
-                        .build())
+                .addOption(Syntax.flag(
+                        DRAIN, "The cut-over: first catches up with the source, sets sequences and adds foreign keys."))
                 .addOption(OptionSpec.builder(TIMEOUT)
                         .paramLabel("DURATION")
                         .type(String.class)
@@ -46,7 +44,7 @@ public final class StopCommand implements Command {
             throw call.mistake(TIMEOUT + " goes only with " + DRAIN);
         }
         try {
-            return drains ? new CutOver(call, call.home(), timeout(call)).run() : stop(call);
+            return drains ? new CutOver(call, call.job().home(), timeout(call)).run() : stop(call);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return ExitCode.FAILED;
@@ -63,7 +61,7 @@ public final class StopCommand implements Command {
     }
 
     private static int stop(Call call) throws IOException, InterruptedException {
-        JobHome home = call.home();
+        JobHome home = call.job().home();
         Log log = call.log();
         if (!StopRequests.stop(
                 home.stateDir(), () -> log.note("Stopping " + home.name() + ", and waiting for it to end"))) {

@@ -27,7 +27,6 @@ import java.util.Set;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code demo}: the main job on two databases in memory. It succeeds when exactly the broken tables fail. */
 public final class DemoCommand implements Command {
@@ -49,9 +48,8 @@ public final class DemoCommand implements Command {
     @Override
     public CommandSpec spec() {
         return Syntax.command("demo", "Copies 1,000 tables in memory, a few of them broken.")
-                .addOption(OptionSpec.builder(FOLLOW)
-                        .description("Keeps them in step while some break and heal, for a look at the console.")
-                        .build())
+                .addOption(
+                        Syntax.flag(FOLLOW, "Keeps them in step while some break and heal, for a look at the console."))
                 .addOption(Syntax.logFormat());
     }
 

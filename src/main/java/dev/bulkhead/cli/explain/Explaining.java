@@ -9,10 +9,11 @@ import dev.bulkhead.assist.privacy.Redactor;
 import dev.bulkhead.assist.provider.ModelChoice;
 import dev.bulkhead.assist.provider.ModelException;
 import dev.bulkhead.cli.command.Call;
+import dev.bulkhead.cli.command.JobArguments;
 import dev.bulkhead.cli.demo.DemoCommand;
 import dev.bulkhead.cli.output.ExitCode;
 import dev.bulkhead.cli.output.Terminal;
-import dev.bulkhead.cli.status.StatusCommand;
+import dev.bulkhead.cli.status.LatestReport;
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.TablePattern;
@@ -37,28 +38,28 @@ record Explaining(Call call) {
             return DemoCommand.quietly(
                     call, (job, report) -> explain(report, Optional.of(job), others, Sequel.UNNAMED));
         }
-        if (!first.exists() && first.getPath().matches("(?s)[\\w+-]{2,}:.*") && !others.isEmpty()) {
-            Job copy = call.copyJob(false);
-            Sequel sequel = new Sequel(call.naming(copy, true), true);
+        if (JobArguments.isUrl(first) && !others.isEmpty()) {
+            Job copy = call.job().copy(false);
+            Sequel sequel = new Sequel(call.job().naming(copy, true), true);
             return explain(
                     StateFolder.readStatus(copy.stateDir(), copy.name()),
                     Optional.of(copy),
                     others.subList(1, others.size()),
                     sequel);
         }
-        Optional<JobReport> report = StatusCommand.find(call, call.home());
-        Optional<Job> job = call.hasFolder() ? Optional.empty() : job();
+        Optional<JobReport> report = LatestReport.find(call, call.job().home());
+        Optional<Job> job = call.job().hasFolder() ? Optional.empty() : job();
         return explain(
                 report,
                 job,
                 others,
-                job.map(known -> new Sequel(call.naming(known), false)).orElse(Sequel.UNNAMED));
+                job.map(known -> new Sequel(call.job().naming(known), false)).orElse(Sequel.UNNAMED));
     }
 
     /** Whoever asks need not have the job's passwords. */
     private Optional<Job> job() {
         try {
-            return Optional.of(call.job());
+            return Optional.of(call.job().load());
         } catch (InvalidJobException invalid) {
             call.terminal()
                     .printError(

@@ -1,5 +1,6 @@
 package dev.bulkhead.cli.output;
 
+import dev.bulkhead.model.InstantCounts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,5 +75,10 @@ public final class Words {
         }
         lines.add(line.toString());
         return lines;
+    }
+
+    public static String instants(InstantCounts instants) {
+        return "Instants: " + number(instants.pending()) + " pending, " + number(instants.stuck()) + " stuck, "
+                + number(instants.repaired()) + " repaired";
     }
 }

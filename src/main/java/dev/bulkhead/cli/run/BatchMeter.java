@@ -1,6 +1,7 @@
 package dev.bulkhead.cli.run;
 
 import dev.bulkhead.cli.output.Log;
+import dev.bulkhead.cli.output.Meter;
 import dev.bulkhead.cli.output.Speedometer;
 import dev.bulkhead.engine.event.Progress;
 import java.time.Duration;

@@ -25,7 +25,7 @@ public final class CheckCommand implements Command {
 
     @Override
     public int run(Call call) throws IOException {
-        return check(call.job(), call.log());
+        return check(call.job().load(), call.log());
     }
 
     public static int check(Job job, Log log) throws IOException {

@@ -7,7 +7,6 @@ import dev.bulkhead.cli.output.Words;
 import dev.bulkhead.job.Job;
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code copy}: a job without a file. */
 public final class CopyCommand implements Command {
@@ -21,9 +20,7 @@ public final class CopyCommand implements Command {
                                 .build())
                 .addPositional(Syntax.argument(1, "SINK_URL", "The database that gets the tables.")
                         .build())
-                .addOption(OptionSpec.builder(FOLLOW)
-                        .description("Then follows the source's changes, until it is stopped.")
-                        .build())
+                .addOption(Syntax.flag(FOLLOW, "Then follows the source's changes, until it is stopped."))
                 .addOption(Syntax.set())
                 .addOption(RunCommand.tables())
                 .addOption(RunCommand.fresh())
@@ -32,10 +29,12 @@ public final class CopyCommand implements Command {
 
     @Override
     public int run(Call call) throws IOException {
-        Job job = call.copyJob(call.arguments().hasMatchedOption(FOLLOW));
+        Job job = call.job().copy(call.arguments().hasMatchedOption(FOLLOW));
         if (job.streaming().isPresent()) {
             call.log().note("For status, pause and stop, JOB is " + Words.argument(job.stateDir()));
-            call.log().note("Once it is stopped for good, release the source's log: bulkhead drop " + call.naming(job));
+            call.log()
+                    .note("Once it is stopped for good, release the source's log: bulkhead drop "
+                            + call.job().naming(job));
         }
         return RunCommand.run(job, RunCommand.request(call), call);
     }

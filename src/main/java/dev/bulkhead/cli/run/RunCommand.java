@@ -13,7 +13,6 @@ import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.state.StateFolder;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Model.CommandSpec;
@@ -21,7 +20,6 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code run}: runs a job file. */
 public final class RunCommand implements Command {
-    private static final String TABLES = "--tables";
     private static final String FRESH = "--fresh";
 
     @Override
@@ -35,34 +33,27 @@ public final class RunCommand implements Command {
     @Override
     public int run(Call call) throws IOException {
         Request request = request(call);
-        return run(call.job(), request, call);
+        return run(call.job().load(), request, call);
     }
 
     static OptionSpec tables() {
-        return OptionSpec.builder(TABLES)
-                .paramLabel("GLOB")
-                .type(List.class)
-                .auxiliaryTypes(String.class)
-                .description("Copies only those of the job's tables that match. May be repeated.")
-                .build();
+        return Syntax.tablesOption("Copies only those of the job's tables that match. May be repeated.");
     }
 
     static OptionSpec fresh() {
-        return OptionSpec.builder(FRESH)
-                .description("Starts anew, instead of going on where the job left off.")
-                .build();
+        return Syntax.flag(FRESH, "Starts anew, instead of going on where the job left off.");
     }
 
     static Request request(Call call) {
         return new Request(
                 call.arguments().hasMatchedOption(FRESH) ? Request.Mode.FRESH : Request.Mode.RUN,
-                call.patterns(call.arguments().matchedOptionValue(TABLES, List.of())),
+                call.tablesOption(),
                 Optional.empty());
     }
 
     public static int run(Job job, Request request, Call call) throws IOException {
         if (job.streaming().isPresent() && !request.tables().isEmpty()) {
-            throw call.mistake(TABLES
+            throw call.mistake(Syntax.TABLES
                     + (job.isEndless()
                             ? " is for batch jobs, since the other tables of a streaming job would lose their changes. Use source.tables, or bulkhead pause"
                             : " cannot be used with this source, whose tables are read together. Use source.tables"));
@@ -76,7 +67,7 @@ public final class RunCommand implements Command {
                 if (job.source().end().connector().hasUrl()) {
                     call.log()
                             .note("The source may keep its log until the job runs again, or until: bulkhead drop "
-                                    + call.naming(job));
+                                    + call.job().naming(job));
                 }
             } else if (!result.report().tables().isEmpty()) {
                 advice(result.report(), request, job, call).ifPresent(call.log()::note);
@@ -90,7 +81,9 @@ public final class RunCommand implements Command {
                 .filter(File.class::isInstance)
                 .map(File.class::cast);
         return file.filter(any -> report.status() != JobStatus.FINISHED && report.error() == null)
-                .map(name -> call.variables().isEmpty() ? name.toString() : call.naming(job))
+                .map(name -> call.job().variables().isEmpty()
+                        ? name.toString()
+                        : call.job().naming(job))
                 .map(name -> report.isFinished()
                         ? "Mend the causes, then: bulkhead retry " + name
                         : "To go on from here: " + resuming(request, name));
@@ -103,7 +96,7 @@ public final class RunCommand implements Command {
         }
         return "bulkhead run " + file
                 + request.tables().stream()
-                        .map(pattern -> " " + TABLES + " " + Words.argument(pattern))
+                        .map(pattern -> " " + Syntax.TABLES + " " + Words.argument(pattern))
                         .collect(Collectors.joining());
     }
 }

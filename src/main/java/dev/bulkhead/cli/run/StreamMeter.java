@@ -2,6 +2,7 @@ package dev.bulkhead.cli.run;
 
 import dev.bulkhead.cli.output.Flow;
 import dev.bulkhead.cli.output.Log;
+import dev.bulkhead.cli.output.Meter;
 import dev.bulkhead.cli.output.Speedometer;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.model.JobReport;

@@ -3,6 +3,8 @@ package dev.bulkhead.cli.run;
 import dev.bulkhead.cli.command.Cancellation;
 import dev.bulkhead.cli.output.ExitCode;
 import dev.bulkhead.cli.output.Log;
+import dev.bulkhead.cli.output.Meter;
+import dev.bulkhead.cli.output.Ticker;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.resume.Request;
 import dev.bulkhead.http.ServedRun;

@@ -19,7 +19,6 @@ import picocli.CommandLine.Model.OptionSpec;
 /** {@code history}: the job's runs, one run's tables, or some tables over all runs. */
 public final class HistoryCommand implements Command {
     private static final String RUN = "--run";
-    private static final String TABLES = "--tables";
 
     @Override
     public CommandSpec spec() {
@@ -32,18 +31,14 @@ public final class HistoryCommand implements Command {
                         .type(String.class)
                         .description("Shows all tables of one run: its number, or last.")
                         .build())
-                .addOption(OptionSpec.builder(TABLES)
-                        .paramLabel("GLOB")
-                        .type(List.class)
-                        .auxiliaryTypes(String.class)
-                        .description("Shows these tables in every run, such as orders or 'sales.*'. May be repeated.")
-                        .build())
+                .addOption(Syntax.tablesOption(
+                        "Shows these tables in every run, such as orders or 'sales.*'. May be repeated."))
                 .addOption(Syntax.json());
     }
 
     @Override
     public int run(Call call) throws IOException {
-        StoreSpec spec = call.store();
+        StoreSpec spec = call.job().store();
         Predicate<TablePath> chosen = chosenTables(call);
         try (StateStore store = spec.reader()) {
             History history = new History(store);
@@ -61,7 +56,7 @@ public final class HistoryCommand implements Command {
                                 + (spec.server().isPresent() ? "at state.url" : "in " + spec.folder()));
             } else if (call.arguments().hasMatchedOption(RUN)) {
                 view.oneRun(runs.get(0));
-            } else if (call.arguments().hasMatchedOption(TABLES)) {
+            } else if (call.arguments().hasMatchedOption(Syntax.TABLES)) {
                 view.tablesOverTime(runs);
             } else {
                 view.overview(runs);
@@ -89,7 +84,7 @@ public final class HistoryCommand implements Command {
 
     /** The source's default schema is not known here, so a name without a schema stands for any. */
     private static Predicate<TablePath> chosenTables(Call call) {
-        List<TablePattern> patterns = call.patterns(call.arguments().matchedOptionValue(TABLES, List.of()));
+        List<TablePattern> patterns = call.tablesOption();
         return table ->
                 patterns.isEmpty() || patterns.stream().anyMatch(pattern -> pattern.matches(table, table.schema()));
     }

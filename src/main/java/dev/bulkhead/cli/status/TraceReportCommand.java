@@ -35,7 +35,7 @@ public final class TraceReportCommand implements Command {
 
     @Override
     public int run(Call call) throws IOException {
-        JobHome home = call.home();
+        JobHome home = call.job().home();
         Path folder = home.stateDir().resolve(StateFolder.TRACES);
         Traces traces = Traces.read(folder);
         if (traces.damagedLines() > 0) {

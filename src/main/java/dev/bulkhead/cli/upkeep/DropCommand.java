@@ -22,7 +22,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * {@code drop}: forgets a job. The source goes first, since a slot that stays fills its disk. The state folder goes last,
@@ -35,15 +34,14 @@ public final class DropCommand implements Command {
     public CommandSpec spec() {
         return Syntax.onJobOrCopy(
                         "drop", "Removes a job's state, slot and publication. Copied data stays.", "The job file")
-                .addOption(OptionSpec.builder(SKIP_SOURCE)
-                        .description("For a source that is gone: leaves the slot and the publication alone.")
-                        .build())
+                .addOption(Syntax.flag(
+                        SKIP_SOURCE, "For a source that is gone: leaves the slot and the publication alone."))
                 .addOption(Syntax.logFormat());
     }
 
     @Override
     public int run(Call call) throws IOException {
-        Job job = call.jobOrCopy();
+        Job job = call.job().loadOrCopy();
         Log log = call.log();
         RunningJob.requireNone(job);
         Optional<IOException> storeAway = requireIdle(job.store());

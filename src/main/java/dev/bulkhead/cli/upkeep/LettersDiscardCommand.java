@@ -42,7 +42,7 @@ public final class LettersDiscardCommand implements Command {
     @Override
     public int run(Call call) throws IOException {
         List<TablePattern> patterns = call.tables();
-        Optional<RemoteJob> running = RunningJob.streaming(call.home().stateDir());
+        Optional<RemoteJob> running = RunningJob.streaming(call.job().home().stateDir());
         if (running.isPresent()) {
             try {
                 return report(
@@ -56,11 +56,8 @@ public final class LettersDiscardCommand implements Command {
                 return ExitCode.FAILED;
             }
         }
-        Job job = call.job();
-        if (job.isEndless()) {
-            OtherWorkers.refuseOrder(call);
-        }
-        OtherWorkers.requireNone(job);
+        Job job = call.job().load();
+        OtherWorkers.requireNone(job, call);
         try (StateFolder state = StateFolder.hold(job.stateDir())) {
             return report(discard(job, state, Letterbox.choosing(patterns), call.log()), call);
         } catch (Fault.Shared failure) {

@@ -43,14 +43,14 @@ public final class LettersListCommand implements Command {
                 printText(letters, call.terminal());
             }
         };
-        if (call.hasFolder()) {
-            try (StateStore store = call.store().reader()) {
+        if (call.job().hasFolder()) {
+            try (StateStore store = call.job().store().reader()) {
                 Letterbox.list(store, viewer);
             }
             return ExitCode.OK;
         }
         try {
-            Letterbox.list(call.job(), call.log(), viewer);
+            Letterbox.list(call.job().load(), call.log(), viewer);
             return ExitCode.OK;
         } catch (Fault.Shared failure) {
             call.log().error(String.valueOf(failure.getMessage()));

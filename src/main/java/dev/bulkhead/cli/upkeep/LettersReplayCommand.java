@@ -45,7 +45,7 @@ public final class LettersReplayCommand implements Command {
     public int run(Call call) throws IOException {
         Log log = call.log();
         Tally tally = new Tally(log);
-        Optional<RemoteJob> running = RunningJob.streaming(call.home().stateDir());
+        Optional<RemoteJob> running = RunningJob.streaming(call.job().home().stateDir());
         if (running.isPresent()) {
             try {
                 running.get().replayLetters().forEach(tally::take);
@@ -55,11 +55,8 @@ public final class LettersReplayCommand implements Command {
                 return ExitCode.FAILED;
             }
         }
-        Job job = call.job();
-        if (job.isEndless()) {
-            OtherWorkers.refuseOrder(call);
-        }
-        OtherWorkers.requireNone(job);
+        Job job = call.job().load();
+        OtherWorkers.requireNone(job, call);
         call.cancellation().defer();
         JobListener warnings = new RedactingListener(log, job);
         AtomicBoolean stopped = new AtomicBoolean();

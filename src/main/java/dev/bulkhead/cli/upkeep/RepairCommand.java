@@ -31,7 +31,7 @@ public final class RepairCommand implements Command {
 
     @Override
     public int run(Call call) throws IOException {
-        Job job = call.job();
+        Job job = call.job().load();
         Log log = call.log();
         if (!job.sink().end().connector().stages()) {
             log.note("Nothing to repair: a sink of type "
@@ -52,16 +52,12 @@ public final class RepairCommand implements Command {
                 state.writeStatus(last.get().counting(result.get().counts()));
             }
             result.get().stuck().forEach((table, why) -> log.error(table + " is still stuck: " + why));
-            log.note(describe(result.get().counts().values().stream().reduce(InstantCounts.NONE, InstantCounts::plus)));
+            log.note(Words.instants(
+                    result.get().counts().values().stream().reduce(InstantCounts.NONE, InstantCounts::plus)));
             return result.get().stuck().isEmpty() ? ExitCode.OK : ExitCode.TABLES_FAILED;
         } catch (Fault.Shared failure) {
             log.error(failure.getMessage() + " Nothing is lost, and the repair can be repeated.");
             return ExitCode.FAILED;
         }
-    }
-
-    public static String describe(InstantCounts instants) {
-        return "Instants: " + Words.number(instants.pending()) + " pending, " + Words.number(instants.stuck())
-                + " stuck, " + Words.number(instants.repaired()) + " repaired";
     }
 }

@@ -6,8 +6,10 @@ import dev.bulkhead.cli.command.Syntax;
 import dev.bulkhead.cli.control.OtherWorkers;
 import dev.bulkhead.cli.control.RunningJob;
 import dev.bulkhead.cli.output.ExitCode;
+import dev.bulkhead.cli.output.Meter;
 import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.cli.output.TextLog;
+import dev.bulkhead.cli.output.Ticker;
 import dev.bulkhead.cli.output.Words;
 import dev.bulkhead.engine.verify.UnknownTablesException;
 import dev.bulkhead.engine.verify.Verdict;
@@ -18,22 +20,17 @@ import dev.bulkhead.job.TablePattern;
 import dev.bulkhead.state.StateFolder;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code verify}: compares a job's targets with its source, and repairs them if asked to. */
 public final class VerifyCommand implements Command {
 
     private static final String REPAIR = "--repair";
-    private static final String TABLES = "--tables";
-    private static final long REDRAW_MILLIS = 200;
+    private static final Duration REDRAW = Duration.ofMillis(200);
 
     @Override
     public CommandSpec spec() {
@@ -41,22 +38,15 @@ public final class VerifyCommand implements Command {
                         "verify",
                         "Compares the targets with the source, and names the rows that differ.",
                         "The job file")
-                .addOption(OptionSpec.builder(REPAIR)
-                        .description("Rewrites those rows, and deletes the ones that the source lacks.")
-                        .build())
-                .addOption(OptionSpec.builder(TABLES)
-                        .paramLabel("GLOB")
-                        .type(List.class)
-                        .auxiliaryTypes(String.class)
-                        .description("Only these of the job's tables. May be repeated.")
-                        .build())
+                .addOption(Syntax.flag(REPAIR, "Rewrites those rows, and deletes the ones that the source lacks."))
+                .addOption(Syntax.tablesOption("Only these of the job's tables. May be repeated."))
                 .addOption(Syntax.json());
     }
 
     @Override
     public int run(Call call) throws IOException {
-        List<TablePattern> only = call.patterns(call.arguments().matchedOptionValue(TABLES, List.of()));
-        Job job = call.jobOrCopy();
+        List<TablePattern> only = call.tablesOption();
+        Job job = call.job().loadOrCopy();
         TextLog log = new TextLog(call.terminal());
         Verification verification = new Verification(job, only, log, Clock.systemUTC());
         boolean repairs = call.arguments().hasMatchedOption(REPAIR);
@@ -87,7 +77,7 @@ public final class VerifyCommand implements Command {
                 LettersDiscardCommand.afterRepair(job, state, verdict, log);
             }
         } catch (UnknownTablesException unknown) {
-            throw call.mistake(TABLES + " " + unknown.getMessage());
+            throw call.mistake(Syntax.TABLES + " " + unknown.getMessage());
         }
         if (call.wantsJson()) {
             log.findings(List.of(), "");
@@ -123,17 +113,22 @@ public final class VerifyCommand implements Command {
         if (!terminal.isInteractive() || call.wantsJson()) {
             return work.get();
         }
-        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
-        var unused = timer.scheduleWithFixedDelay(
-                () -> terminal.show(VerdictView.progress(verification.progress())),
-                0,
-                REDRAW_MILLIS,
-                TimeUnit.MILLISECONDS);
-        try {
+        try (Ticker unused = new Ticker(new Progress(verification, terminal))) {
             return work.get();
         } finally {
-            CompletableFuture.runAsync(timer::shutdown, timer).join();
             terminal.show("");
+        }
+    }
+
+    private record Progress(Verification verification, Terminal terminal) implements Meter {
+        @Override
+        public Duration period() {
+            return REDRAW;
+        }
+
+        @Override
+        public void read(Duration elapsed) {
+            terminal.show(VerdictView.progress(verification.progress()));
         }
     }
 }

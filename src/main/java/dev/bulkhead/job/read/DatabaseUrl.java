@@ -1,10 +1,8 @@
 package dev.bulkhead.job.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.bulkhead.job.Percent;
 import dev.bulkhead.option.ScalarType;
 import dev.bulkhead.plugin.Login;
-import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -26,7 +24,6 @@ record DatabaseUrl(
             Pattern.compile("(?is)(jdbc:)?(postgresql|postgres|mysql|mariadb)://(([^/?]*)([^?]*)(?:\\?(.*))?)");
     private static final Pattern HOSTS =
             Pattern.compile("(?:(?:[\\p{L}\\w.-]++|\\[[\\w:.%]++])(?::[0-9]{1,5})?+,?+)++|address=\\(.*");
-    private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
     private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w-]{1,30}:");
 
     /** Parameters of the vendors' own clients, which the drivers would ignore under these names. */
@@ -74,12 +71,6 @@ record DatabaseUrl(
                 properties);
     }
 
-    /** Decodes percent escapes. A plus stays a plus, and so does a percent sign that starts no escape. */
-    static String decode(String text) {
-        return ESCAPES.matcher(text)
-                .replaceAll(escapes -> Matcher.quoteReplacement(URLDecoder.decode(escapes.group(), UTF_8)));
-    }
-
     @Override
     public String toString() {
         return scheme();
@@ -107,17 +98,17 @@ record DatabaseUrl(
         Map<String, String> login = new HashMap<>();
         if (at > 0) {
             String[] parts = authority.substring(0, at).split(":", 2);
-            login.put("user", parts[0].isEmpty() ? null : decode(parts[0]));
-            login.put("password", parts.length == 2 ? decode(parts[1]) : null);
+            login.put("user", parts[0].isEmpty() ? null : Percent.decode(parts[0]));
+            login.put("password", parts.length == 2 ? Percent.decode(parts[1]) : null);
         }
         // The MariaDB driver decodes nothing. PostgreSQL's does, and takes a plus for a space.
         boolean decodes = prefix(url).contains("postgresql");
-        UnaryOperator<String> forDriver = part -> decodes ? part.replace("+", "%2B") : decode(part);
+        UnaryOperator<String> forDriver = part -> decodes ? part.replace("+", "%2B") : Percent.decode(part);
         StringJoiner parameters = new StringJoiner("&", "?", "").setEmptyValue("");
         for (String parameter : query.split("&", -1)) {
             String[] pair = parameter.split("=", 2);
             if (pair.length == 2 && (pair[0].equals("user") || pair[0].equals("password"))) {
-                login.put(pair[0], decode(pair[1]));
+                login.put(pair[0], Percent.decode(pair[1]));
             } else if (!parameter.isEmpty()) {
                 parameters.add(DRIVER_NAMES.getOrDefault(pair[0], pair[0])
                         + forDriver.apply(parameter.substring(pair[0].length())));

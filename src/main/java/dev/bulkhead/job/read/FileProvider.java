@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.engine.letters.Lookup;
 import dev.bulkhead.job.InvalidJobException;
+import dev.bulkhead.job.JobHome;
 import dev.bulkhead.job.TextFile;
 import dev.bulkhead.job.yaml.YamlValues;
 import dev.bulkhead.model.Refusal;
@@ -55,7 +56,7 @@ public final class FileProvider implements DatasourceProvider {
     public Lookup configure(Options options, Map<String, String> environment) {
         String path = options.get(PATH);
         try {
-            Path file = Path.of(path.startsWith("~/") ? System.getProperty("user.home") + path.substring(1) : path);
+            Path file = JobHome.path(path);
             return name -> find(name, file.toAbsolutePath(), environment);
         } catch (InvalidPathException e) {
             throw new IllegalArgumentException("path is not a file name that this system can use", e);

@@ -1,5 +1,6 @@
 package dev.bulkhead.job.read;
 
+import dev.bulkhead.job.Percent;
 import dev.bulkhead.job.Secrets;
 import dev.bulkhead.option.Option;
 import dev.bulkhead.option.ScalarType;
@@ -101,14 +102,14 @@ final class SecretFinder {
         for (Pattern parameter : PARAMETERS) {
             parameter.matcher(url).results().forEach(match -> {
                 addIfSecret(match.group(1), match.group(2));
-                addIfSecret(match.group(1), DatabaseUrl.decode(match.group(2)));
-                addIfSecret(match.group(1), DatabaseUrl.decode(match.group(2).replace('+', ' ')));
+                addIfSecret(match.group(1), Percent.decode(match.group(2)));
+                addIfSecret(match.group(1), Percent.decode(match.group(2).replace('+', ' ')));
             });
         }
         for (Pattern login : LOGINS) {
             login.matcher(url).results().forEach(match -> {
                 add(match.group(1));
-                add(DatabaseUrl.decode(match.group(1)));
+                add(Percent.decode(match.group(1)));
             });
         }
     }

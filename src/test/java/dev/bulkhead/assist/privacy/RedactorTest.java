@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 import dev.bulkhead.job.Connectors;
+import dev.bulkhead.job.Percent;
 import dev.bulkhead.job.read.JobFile;
 import java.util.List;
 import java.util.Map;

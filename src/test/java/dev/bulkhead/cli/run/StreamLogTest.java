@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.cli.output.JsonLog;
+import dev.bulkhead.cli.output.Meter;
 import dev.bulkhead.cli.output.Repeats;
 import dev.bulkhead.cli.output.Speedometer;
 import dev.bulkhead.cli.output.Terminal;

@@ -1,15 +1,15 @@
-package dev.bulkhead.cli.run;
+package dev.bulkhead.cli.output;
 
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
 /** Reads a meter at its period, until it is closed. */
-final class Ticker implements AutoCloseable {
+public final class Ticker implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Thread thread;
 
-    Ticker(Meter meter) {
+    public Ticker(Meter meter) {
         thread = new Thread(() -> tick(meter), "bulkhead-progress");
         thread.setDaemon(true);
         thread.start();
