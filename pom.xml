@@ -603,7 +603,7 @@
         <version>3.8.1</version>
       </plugin>
       <plugin>
-        <!-- The benchmark is compiled with the tests, so that the same checks cover it. -->
+        <!-- The benchmark and the soak are compiled with the tests, so that the same checks cover them. -->
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>build-helper-maven-plugin</artifactId>
         <version>3.6.0</version>
@@ -615,6 +615,7 @@
             <configuration>
               <sources>
                 <source>src/bench/java</source>
+                <source>src/soak/java</source>
               </sources>
             </configuration>
           </execution>

@@ -26,8 +26,8 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 
-/** MinIO on loopback, with fixed keys and one bucket. It is removed when the JVM ends. */
-public final class S3Server {
+/** MinIO on loopback, with fixed keys and one bucket. It is removed when it is closed, or else when the JVM ends. */
+public final class S3Server implements AutoCloseable {
 
     public static final String BUCKET = "bulkhead-test";
     public static final String ACCESS_KEY = "test-access-key";
@@ -38,17 +38,24 @@ public final class S3Server {
     private final ServerFolder home = new ServerFolder(false);
     private final int port = ServerFolder.freePort();
     private final AtomicInteger prefixes = new AtomicInteger();
-    private final Process process;
+    private volatile Process process;
 
-    private S3Server() {
+    /** One of the caller's own. */
+    public S3Server() {
+        // At its start, MinIO takes a folder for a bucket.
+        home.run(List.of("mkdir", "-p", "data/" + BUCKET));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+        resume();
+    }
+
+    /** Starts it on what it had, and waits until it answers. */
+    public void resume() {
         Path minio = ServerFolder.find(
                 "minio",
                 "BULKHEAD_MINIO_BIN",
                 List.of(
                         Path.of("/var/cache/bulkhead/minio/bin"),
                         Path.of(System.getProperty("user.home"), ".cache/bulkhead/minio/bin")));
-        // At its start, MinIO takes a folder for a bucket.
-        home.run(List.of("mkdir", "-p", "data/" + BUCKET));
         process = home.launch(List.of(
                 "env",
                 "-i",
@@ -64,7 +71,6 @@ public final class S3Server {
                 "--quiet",
                 "--address=127.0.0.1:" + port,
                 "data"));
-        Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
         try (Store bucket = store("s3://" + BUCKET)) {
             await().atMost(Duration.ofSeconds(40))
                     .pollInterval(Duration.ofMillis(25))
@@ -168,8 +174,19 @@ public final class S3Server {
         }
     }
 
-    private void remove() {
+    public void kill() {
         Unchecked.get(process.destroyForcibly()::waitFor);
+    }
+
+    public Path folder() {
+        return home.path();
+    }
+
+    @Override
+    public void close() {
+        if (process != null) {
+            kill();
+        }
         home.remove();
     }
 }

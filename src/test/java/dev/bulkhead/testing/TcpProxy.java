@@ -4,6 +4,7 @@ import dev.bulkhead.plugin.FailPoints;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -19,19 +20,27 @@ import java.util.function.Supplier;
 /** A loopback proxy to a test's server, which stands in for a network that fails. */
 public final class TcpProxy implements AutoCloseable {
     /** What becomes of some bytes that a client has sent. */
-    enum Fate {
+    public enum Fate {
         PASS,
         /** The server gets them, but the client is cut off before the answer. */
         PASS_AND_CUT,
         /** The client is cut off, and the server hears nothing more. */
         CUT,
         /** The server gets the first half, and then both are cut off. */
-        TEAR
+        TEAR,
+        /** The server hears nothing, and the client is answered in HTTP that it may not do that. */
+        FORBID
     }
 
-    /** Watches what one client sends. */
-    interface Tap {
+    /** Watches one connection. It may hold bytes up, by not returning. */
+    public interface Tap {
+        /** For what the client sends. */
         Fate judge(byte[] bytes, int count);
+
+        /** Whether the client gets these bytes of the server's. If not, it is cut off. */
+        default boolean delivers(byte[] bytes, int count) {
+            return true;
+        }
     }
 
     private final ServerSocket listener =
@@ -49,7 +58,7 @@ public final class TcpProxy implements AutoCloseable {
         this(server.port(), taps);
     }
 
-    private TcpProxy(int serverPort, Supplier<Tap> taps) {
+    public TcpProxy(int serverPort, Supplier<Tap> taps) {
         this.serverPort = serverPort;
         this.taps = taps;
         inBackground(this::accept);
@@ -111,6 +120,15 @@ public final class TcpProxy implements AutoCloseable {
         links.clear();
     }
 
+    /** Tells the server of the clients that were cut off, as its keep-alive would in the end. */
+    public synchronized void dropAbandoned() {
+        links.stream().filter(link -> link.client.isClosed()).forEach(Link::close);
+    }
+
+    public boolean hasClients() {
+        return links.stream().anyMatch(link -> !link.client.isClosed() && !link.upstream.isClosed());
+    }
+
     /** From now on no connection carries anything, not even the news that one end has closed. */
     public synchronized void fallSilent() {
         silent = true;
@@ -142,10 +160,13 @@ public final class TcpProxy implements AutoCloseable {
     private synchronized void open(Socket client) throws IOException {
         client.setTcpNoDelay(true);
         Link link = new Link(client, new Socket(InetAddress.getLoopbackAddress(), serverPort), silent);
+        links.removeIf(old -> old.client.isClosed() && old.upstream.isClosed());
         links.add(link);
         link.upstream.setTcpNoDelay(true);
-        inBackground(() -> link.carry(client, link.upstream, taps.get()));
-        inBackground(() -> link.carry(link.upstream, client, (bytes, count) -> Fate.PASS));
+        Tap tap = taps.get();
+        inBackground(() -> link.carry(client, link.upstream, tap));
+        inBackground(() ->
+                link.carry(link.upstream, client, (bytes, count) -> tap.delivers(bytes, count) ? Fate.PASS : Fate.CUT));
     }
 
     private static final class Link {
@@ -173,9 +194,13 @@ public final class TcpProxy implements AutoCloseable {
                         close();
                         return;
                     }
+                    if (fate == Fate.FORBID) {
+                        forbid();
+                        return;
+                    }
                     if (fate != Fate.PASS) {
                         mute = true;
-                        from.close();
+                        client.close();
                     }
                     if (fate != Fate.CUT) {
                         to.getOutputStream().write(buffer, 0, count);
@@ -185,6 +210,18 @@ public final class TcpProxy implements AutoCloseable {
                 if (!mute) {
                     to.close();
                 }
+            }
+        }
+
+        /** The rest of the request is read, since closing before that would take the answer back. */
+        private void forbid() throws IOException {
+            mute = true;
+            upstream.close();
+            try (client) {
+                client.getOutputStream()
+                        .write("HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
+                                .getBytes(StandardCharsets.ISO_8859_1));
+                client.getInputStream().transferTo(OutputStream.nullOutputStream());
             }
         }
 

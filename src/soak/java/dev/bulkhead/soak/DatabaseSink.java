@@ -1,0 +1,147 @@
+package dev.bulkhead.soak;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A PostgreSQL or MySQL database, in which the job has a user of its own. */
+final class DatabaseSink implements Sink {
+    private static final String MYSQL_USER = "app@'127.0.0.1'";
+
+    private final Database database;
+    private final Link link;
+
+    DatabaseSink(Dialect dialect, List<SourceTable> tables) {
+        database = Database.start(dialect);
+        link = new Link(database.server().port(), DatabaseSink::commitsOfChanges);
+        String name = database.data().name();
+        if (dialect == Dialect.POSTGRES) {
+            database.insist("CREATE USER app; ALTER DATABASE " + name + " OWNER TO app; GRANT ALL ON SCHEMA public TO app");
+        } else {
+            // What is granted on a whole database cannot be revoked for one table.
+            database.insist("CREATE USER " + MYSQL_USER
+                    + "; GRANT SELECT, INSERT, UPDATE, CREATE, DROP, ALTER, INDEX, REFERENCES, CREATE TEMPORARY TABLES ON "
+                    + name + ".* TO " + MYSQL_USER + "; "
+                    + Stream.concat(
+                                    Stream.of("_bulkhead_journal"),
+                                    tables.stream().map(SourceTable::name))
+                            .map(this::grant)
+                            .collect(Collectors.joining("; ")));
+        }
+    }
+
+    /** The commit that follows a table's bookmark. */
+    private static Link.Protocol commitsOfChanges() {
+        AtomicBoolean noted = new AtomicBoolean();
+        return request -> {
+            noted.compareAndSet(false, request.contains("bookmark"));
+            return request.contains("COMMIT") && noted.getAndSet(false);
+        };
+    }
+
+    private String grant(String table) {
+        return database.dialect()
+                .pick("GRANT ALL ON " + table + " TO app", "GRANT CREATE, DELETE ON " + table + " TO " + MYSQL_USER);
+    }
+
+    @Override
+    public String settings() {
+        return "{url: '" + database.urlThrough(link) + "', user: app}";
+    }
+
+    @Override
+    public Link link() {
+        return link;
+    }
+
+    @Override
+    public Optional<Contents> read(String table) {
+        return database.read(table);
+    }
+
+    @Override
+    public String position() {
+        return String.join(
+                "\n",
+                database.data()
+                        .rows("SELECT body FROM " + database.dialect().pick("_bulkhead.", "")
+                                + "_bulkhead_journal WHERE kind = 'stream'"));
+    }
+
+    @Override
+    public Remedy revoke(String table) {
+        database.insist(database.dialect()
+                .pick(
+                        "REVOKE INSERT, UPDATE, DELETE ON " + table + " FROM app",
+                        grant(table) + "; REVOKE DELETE ON " + table + " FROM " + MYSQL_USER));
+        return () -> database.insist(grant(table));
+    }
+
+    @Override
+    public Remedy constrain(String table, long mark, Database source) {
+        String name = "refuses" + -mark;
+        database.insist("ALTER TABLE " + table + " ADD CONSTRAINT " + name + " CHECK (id <> " + mark + ")");
+        source.insist("INSERT INTO " + table + " (id, n) VALUES (" + mark + ", 0)");
+        return () -> database.insist("ALTER TABLE " + table + " DROP CONSTRAINT " + name);
+    }
+
+    /** It is taken again after each crash. */
+    @Override
+    public Remedy lock(String table) {
+        AtomicBoolean released = new AtomicBoolean();
+        CompletableFuture<Boolean> taken = new CompletableFuture<>();
+        CompletableFuture<Boolean> holder = Wait.beside(() -> {
+            while (!released.get()) {
+                try (Connection session = database.data().connect();
+                        Statement statement = session.createStatement()) {
+                    session.setAutoCommit(false);
+                    statement.execute(database.dialect().pick("LOCK TABLE " + table, "LOCK TABLES " + table + " WRITE"));
+                    taken.complete(true);
+                    Wait.until(Duration.ofDays(1), () -> released.get() || !session.isValid(0));
+                } catch (SQLException | IllegalStateException error) {
+                    if (!Database.passes(error)) {
+                        throw error;
+                    }
+                    Wait.pause(Duration.ofMillis(200));
+                }
+            }
+            return true;
+        });
+        CompletableFuture.anyOf(taken, holder).orTimeout(3, TimeUnit.MINUTES).join();
+        return () -> {
+            released.set(true);
+            holder.join();
+        };
+    }
+
+    @Override
+    public void crash() {
+        database.crash();
+    }
+
+    @Override
+    public void restart() {
+        database.restart();
+    }
+
+    @Override
+    public void keepIn(Path folder) {
+        database.crash();
+        Programs.copy(database.server().folder(), folder);
+    }
+
+    @Override
+    public void close() {
+        link.close();
+        database.close();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.bulkhead.soak;
+
+import java.util.Locale;
+
+/** What a fault does. */
+enum Kind {
+    KILL,
+    FREEZE,
+    CRASH_SOURCE,
+    CRASH_SINK,
+    CRASH_BROKER,
+    CUT,
+    STALL,
+    CUT_COMMIT,
+    FILL_DISK,
+    REVOKE,
+    CONSTRAINT,
+    LOCK,
+    DAMAGE_BACKLOG;
+
+    /** Whether it concerns one table, and lasts through a calm and the next storm. */
+    boolean besieges() {
+        return compareTo(REVOKE) >= 0;
+    }
+
+    boolean mayEndProcess() {
+        return this == KILL || this == FILL_DISK;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
