@@ -1,4 +1,4 @@
-# Sourced by bin/test and bin/bench: finds the database servers, and installs those that are missing.
+# Sourced by bin/test, bin/bench and bin/soak: finds the servers, and installs those that are missing.
 
 me=bin/${0##*/}
 
@@ -89,4 +89,18 @@ provide_servers() {
     "folder in BULKHEAD_PG_BIN or BULKHEAD_MARIADB_BIN. 'bin/test quick' needs no server."
   BULKHEAD_PG_BIN=$(postgres_bin)
   export BULKHEAD_PG_BIN
+}
+
+# The arguments are added to a refusal.
+provide_s3_server() {
+  local prefix=$cache/minio
+  [[ -n ${BULKHEAD_MINIO_BIN:-} ]] || has minio && return
+  if [[ ! -f $prefix/complete ]]; then
+    has micromamba || fail "this needs MinIO on the PATH or in BULKHEAD_MINIO_BIN, or micromamba to install it." "$@"
+    echo "$me: installing MinIO from conda-forge into $prefix."
+    rm -rf "$prefix"
+    micromamba create -y -q -p "$prefix" --override-channels -c conda-forge 'minio-server>=2025'
+    touch "$prefix/complete"
+  fi
+  export BULKHEAD_MINIO_BIN=$prefix/bin
 }

@@ -38,7 +38,10 @@ final class Bucket implements FileIO {
 
     /** The locations of the files whose names start so. */
     List<String> list(String prefix) {
-        return client.listObjectsV2Paginator(list -> list.bucket(S3Server.BUCKET).prefix(prefix)).contents().stream()
+        return client
+                .listObjectsV2Paginator(list -> list.bucket(S3Server.BUCKET).prefix(prefix))
+                .contents()
+                .stream()
                 .map(file -> ROOT + file.key())
                 .toList();
     }

@@ -19,7 +19,7 @@ final class Canaries {
 
     /** Returns those whose row has not arrived within the bound. */
     List<String> silent(Duration bound) {
-        int id = -++songs;
+        int id = - ++songs;
         tables.forEach(table -> source.insist("INSERT INTO " + table + " (id, n) VALUES (" + id + ", 0)"));
         List<String> silent = new ArrayList<>(tables);
         Wait.until(bound, () -> {

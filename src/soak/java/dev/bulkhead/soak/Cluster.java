@@ -17,7 +17,8 @@ final class Cluster implements Crashable, AutoCloseable {
     }
 
     String settings(String worker, int workers) {
-        return "state: {url: '" + store.data().url() + "', user: " + store.data().user() + "}\n"
+        return "state: {url: '" + store.data().url() + "', user: "
+                + store.data().user() + "}\n"
                 + "cluster: {brokers: '127.0.0.1:" + link().port() + "', partitions: 12, session_timeout: 6s, worker: "
                 + worker + ", min_workers: " + workers + "}\n";
     }

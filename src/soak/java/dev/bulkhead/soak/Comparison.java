@@ -31,9 +31,9 @@ final class Comparison {
             progress = Wait.until(WITHOUT_PROGRESS, () -> {
                 Wait.pause(Duration.ofSeconds(1));
                 return unequal.removeIf(table -> differences(table).isEmpty());
-});
-}
-return unequal;
+            });
+        }
+        return unequal;
     }
 
     List<String> differences(String table) {

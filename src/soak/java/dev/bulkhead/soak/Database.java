@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** A server and its one database, which the soak itself reaches without a proxy. */
 record Database(Dialect dialect, TestServer server, TestDatabase data) implements Crashable, AutoCloseable {
     /** A duplicate or a missing object, in either dialect. */
-    private static final Set<String> ALREADY_SO =
-            Set.of("23505", "42701", "42703", "42704", "42710", "42P07", "1050", "1054", "1060", "1062", "1091", "1826");
+    private static final Set<String> ALREADY_SO = Set.of(
+            "23505", "42701", "42703", "42704", "42710", "42P07", "1050", "1054", "1060", "1062", "1091", "1826");
 
     static Database start(Dialect dialect) {
         TestServer server = dialect.start();

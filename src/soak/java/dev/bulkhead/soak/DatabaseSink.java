@@ -25,7 +25,8 @@ final class DatabaseSink implements Sink {
         link = new Link(database.server().port(), DatabaseSink::commitsOfChanges);
         String name = database.data().name();
         if (dialect == Dialect.POSTGRES) {
-            database.insist("CREATE USER app; ALTER DATABASE " + name + " OWNER TO app; GRANT ALL ON SCHEMA public TO app");
+            database.insist(
+                    "CREATE USER app; ALTER DATABASE " + name + " OWNER TO app; GRANT ALL ON SCHEMA public TO app");
         } else {
             // What is granted on a whole database cannot be revoked for one table.
             database.insist("CREATE USER " + MYSQL_USER
@@ -104,7 +105,8 @@ final class DatabaseSink implements Sink {
                 try (Connection session = database.data().connect();
                         Statement statement = session.createStatement()) {
                     session.setAutoCommit(false);
-                    statement.execute(database.dialect().pick("LOCK TABLE " + table, "LOCK TABLES " + table + " WRITE"));
+                    statement.execute(
+                            database.dialect().pick("LOCK TABLE " + table, "LOCK TABLES " + table + " WRITE"));
                     taken.complete(true);
                     Wait.until(Duration.ofDays(1), () -> released.get() || !session.isValid(0));
                 } catch (SQLException | IllegalStateException error) {

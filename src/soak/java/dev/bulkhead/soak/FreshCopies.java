@@ -97,7 +97,7 @@ final class FreshCopies {
         }
         return damaged.contains(copy.table())
                 || fullDisks.stream()
-                        .anyMatch(full ->
-                                copy.time().isAfter(full) && copy.time().isBefore(full.plus(AFTERMATH)));
+                        .anyMatch(
+                                full -> copy.time().isAfter(full) && copy.time().isBefore(full.plus(AFTERMATH)));
     }
 }

@@ -1,6 +1,7 @@
 package dev.bulkhead.soak;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
+
 import dev.bulkhead.engine.backlog.Backlog;
 import java.io.IOException;
 import java.nio.file.Path;

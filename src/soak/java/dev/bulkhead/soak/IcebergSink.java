@@ -1,6 +1,7 @@
 package dev.bulkhead.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bulkhead.testing.S3Server;
 import dev.bulkhead.testing.TcpProxy;
 import java.io.IOException;
@@ -68,8 +69,11 @@ final class IcebergSink implements Sink {
     public Optional<Contents> read(String table) {
         return bucket.list("lake/" + namespace + "/" + table + "/metadata/v").stream()
                 .filter(VERSION.asPredicate())
-                .max(Comparator.comparingLong(location -> Long.parseLong(
-                        VERSION.matcher(location).results().findFirst().orElseThrow().group(1))))
+                .max(Comparator.comparingLong(location -> Long.parseLong(VERSION.matcher(location)
+                        .results()
+                        .findFirst()
+                        .orElseThrow()
+                        .group(1))))
                 .map(metadata -> rows(new BaseTable(new StaticTableOperations(metadata, bucket), table)));
     }
 

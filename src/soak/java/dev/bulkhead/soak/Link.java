@@ -1,6 +1,7 @@
 package dev.bulkhead.soak;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.bulkhead.testing.TcpProxy;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;

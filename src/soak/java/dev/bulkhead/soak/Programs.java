@@ -1,6 +1,7 @@
 package dev.bulkhead.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bulkhead.testing.Unchecked;
 import java.nio.file.Path;
 

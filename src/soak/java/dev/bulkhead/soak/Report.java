@@ -24,8 +24,8 @@ final class Report {
     synchronized void note(String text) {
         String line = String.format(Locale.ROOT, "%6.1f  %s%n", elapsed().toMillis() / 1e3, text);
         System.out.print(line);
-        Unchecked.get(() -> Files.writeString(
-                log, Instant.now() + line, StandardOpenOption.CREATE, StandardOpenOption.APPEND));
+        Unchecked.get(() ->
+                Files.writeString(log, Instant.now() + line, StandardOpenOption.CREATE, StandardOpenOption.APPEND));
     }
 
     void finding(String text) {

@@ -26,7 +26,10 @@ final class Retention {
             return Long.parseLong(source.data().value("SELECT pg_current_wal_lsn() - '0/0'"));
         }
         source.insist("FLUSH BINARY LOGS");
-        return binlogs().mapToLong(file -> Long.parseLong(file[0].substring("binlog.".length()))).max().orElseThrow();
+        return binlogs()
+                .mapToLong(file -> Long.parseLong(file[0].substring("binlog.".length())))
+                .max()
+                .orElseThrow();
     }
 
     /** Whether the job has passed the mark. MySQL is made to purge all that lies behind the job, which would show if it were still needed. */

@@ -76,7 +76,8 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
             random = new Random(new Random(~settings.seed()).nextLong());
             Set<Shape> small = EnumSet.of(Shape.PLAIN, Shape.TYPED, Shape.COMPOSITE, Shape.TOASTED);
             keyed = new ArrayList<>(SourceTable.names(tables, table -> table.busy() && small.contains(table.shape())));
-            ledgers = new ArrayList<>(SourceTable.names(tables, table -> table.busy() && table.shape() == Shape.LEDGER));
+            ledgers =
+                    new ArrayList<>(SourceTable.names(tables, table -> table.busy() && table.shape() == Shape.LEDGER));
             Collections.shuffle(keyed, random);
             Collections.shuffle(ledgers, random);
         }
@@ -102,10 +103,13 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
 
         List<Fault> storm(List<Kind> kinds) {
             List<Fault> faults = new ArrayList<>();
-            kinds.stream().map(kind -> Duration.ofMillis(random.nextInt(4_000))).sorted().forEach(start -> {
-                Kind kind = kinds.get(faults.size());
-                faults.add(new Fault(++numbers, kind, subject(kind), start, length(kind), random.nextInt(6)));
-            });
+            kinds.stream()
+                    .map(kind -> Duration.ofMillis(random.nextInt(4_000)))
+                    .sorted()
+                    .forEach(start -> {
+                        Kind kind = kinds.get(faults.size());
+                        faults.add(new Fault(++numbers, kind, subject(kind), start, length(kind), random.nextInt(6)));
+                    });
             return faults;
         }
 
@@ -118,7 +122,8 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
         private String subject(Kind kind) {
             return switch (kind) {
                 case KILL, FREEZE, FILL_DISK -> "w" + (1 + random.nextInt(settings.workers()));
-                case CUT, STALL -> List.of("source", "sink", "broker").get(random.nextInt(settings.workers() > 1 ? 3 : 2));
+                case CUT, STALL ->
+                    List.of("source", "sink", "broker").get(random.nextInt(settings.workers() > 1 ? 3 : 2));
                 case CRASH_SOURCE, CRASH_SINK, CRASH_BROKER, CUT_COMMIT -> "";
                 case LOCK -> inTurn(random.nextBoolean() ? ledgers : keyed);
                 // A ledger has no deletions to refuse, and Iceberg's constraint is lifted by one.

@@ -40,8 +40,7 @@ final class Script {
             table.creation().forEach(sql -> due.add(new Transaction(List.of(sql), due.isEmpty(), false)));
             return next();
         } else if (draw < 5) {
-            List<Statements> busyOnes =
-                    evolving.stream().filter(busy::contains).toList();
+            List<Statements> busyOnes = evolving.stream().filter(busy::contains).toList();
             return new Transaction(
                     List.of(any(draw < 2 && !busyOnes.isEmpty() ? busyOnes : evolving)
                             .upheaval()),

@@ -6,15 +6,16 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
 
 /** The soak's command line, which {@code bin/soak} starts. */
 @Command(
         name = "bin/soak",
         sortOptions = false,
-        description = "Runs a streaming job through a seeded schedule of faults, and compares its sink with its source.",
+        description =
+                "Runs a streaming job through a seeded schedule of faults, and compares its sink with its source.",
         footer = "Runs every combination that the options leave open. Exits 1 if any has a finding.")
 public final class Soak implements Callable<Integer> {
     /** The soak cannot be run as asked. */
@@ -46,7 +47,8 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--database",
             paramLabel = "KIND",
-            description = "The sink's, postgres or mysql. By default the source's kind for one worker, and the other for three.")
+            description =
+                    "The sink's, postgres or mysql. By default the source's kind for one worker, and the other for three.")
     private Optional<Dialect> database = Optional.empty();
 
     @Option(names = "--tables", paramLabel = "N", description = "From 40 to 9,000. By default 1,000.")
@@ -135,7 +137,16 @@ public final class Soak implements Callable<Integer> {
                 ? Optional.empty()
                 : Optional.of(database.orElse(workers == 1 ? source : source.other()));
         return new Settings(
-                seed, source, target, workers, tables, faults, rate.orElse(target.isPresent() ? 40 : 6), possible, without, keep);
+                seed,
+                source,
+                target,
+                workers,
+                tables,
+                faults,
+                rate.orElse(target.isPresent() ? 40 : 6),
+                possible,
+                without,
+                keep);
     }
 
     private static void within(String option, int value, int least, int most) {

@@ -57,7 +57,9 @@ final class Statements {
             Column column = anyColumn();
             return "UPDATE " + table.name() + " SET " + column.name() + " = " + value(column) + where;
         }
-        return draw < 17 ? "UPDATE " + table.name() + " SET id = " + ++ids + where : "DELETE FROM " + table.name() + where;
+        return draw < 17
+                ? "UPDATE " + table.name() + " SET id = " + ++ids + where
+                : "DELETE FROM " + table.name() + where;
     }
 
     /** A truncation, or a column that is added, dropped, renamed or widened. */

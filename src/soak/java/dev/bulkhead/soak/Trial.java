@@ -90,7 +90,8 @@ final class Trial {
         if (!behind.isEmpty()) {
             rig.workers().forEach(watch::dumpThreads);
         } else if (!Wait.until(
-                Duration.ofMinutes(1), () -> Set.copyOf(status.states().values()).equals(Set.of("STREAMING")))) {
+                Duration.ofMinutes(1),
+                () -> Set.copyOf(status.states().values()).equals(Set.of("STREAMING")))) {
             report.finding("Not every table is STREAMING again");
         }
         rig.workers().stream().map(Worker::stop).toList().forEach(CompletableFuture::join);
@@ -101,8 +102,8 @@ final class Trial {
                 List<Fault> own = report.bitten().stream()
                         .filter(fault -> fault.subject().equals(table))
                         .toList();
-                report.finding(
-                        table + " differs. Its faults: " + own + "\n          " + String.join("\n          ", differences));
+                report.finding(table + " differs. Its faults: " + own + "\n          "
+                        + String.join("\n          ", differences));
             }
         }
         report.note("Compared: " + comparison.figures() + ", of which " + unequal + " tables differ");

@@ -22,7 +22,8 @@ enum Type {
     DATE("date", "date"),
     TIMESTAMP("timestamp(6)", "datetime(6)");
 
-    private static final int[] LETTERS = "abcXYZ019 ,'\"\\\t\nßİ語😀".codePoints().toArray();
+    private static final int[] LETTERS =
+            "abcXYZ019 ,'\"\\\t\nßİ語😀".codePoints().toArray();
 
     private final String postgres;
     private final String mysql;

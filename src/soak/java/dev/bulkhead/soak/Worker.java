@@ -1,6 +1,7 @@
 package dev.bulkhead.soak;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bulkhead.testing.Unchecked;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -147,7 +148,9 @@ final class Worker implements AutoCloseable {
 
     /** All that its processes have printed. */
     List<String> output() {
-        return Unchecked.get(() -> new String(Files.readAllBytes(log), UTF_8)).lines().toList();
+        return Unchecked.get(() -> new String(Files.readAllBytes(log), UTF_8))
+                .lines()
+                .toList();
     }
 
     private String lastWords() {

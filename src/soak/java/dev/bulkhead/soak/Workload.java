@@ -62,8 +62,6 @@ final class Workload implements AutoCloseable {
         scripts.forEach(script -> writers.add(Wait.beside(() -> follow(script))));
     }
 
-    
-
     /** Returns once nothing more is written. Throws if a writer has failed. */
     void finish() {
         stopped = true;
