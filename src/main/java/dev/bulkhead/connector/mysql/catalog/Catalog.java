@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.mysql.catalog;
 
+import dev.bulkhead.connector.mysql.server.Errors;
 import dev.bulkhead.connector.mysql.server.ServerFacts;
 import dev.bulkhead.connector.mysql.server.Syntax;
 import dev.bulkhead.connector.sql.Sql;
@@ -97,6 +98,22 @@ public final class Catalog {
                 handler.accept(table, row);
             }
         });
+    }
+
+    /** A MariaDB table's {@code CREATE TABLE}. Empty if the table is gone, or the user may read only some of its columns. */
+    String definition(TablePath table) throws SQLException {
+        StringBuilder definition = new StringBuilder();
+        try {
+            Sql.query(
+                    connection,
+                    "SET STATEMENT sql_quote_show_create = 1 FOR SHOW CREATE TABLE " + Syntax.NAMES.quote(table),
+                    row -> definition.append(row.getString(2)));
+        } catch (SQLException refused) {
+            if (!Errors.isPermanent(refused)) {
+                throw refused;
+            }
+        }
+        return definition.toString();
     }
 
     String expression(String stored) {

@@ -8,10 +8,14 @@ import dev.bulkhead.model.TablePath;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Adds indexes, foreign keys and checks to the tables of a {@link Catalog}. */
@@ -20,9 +24,14 @@ final class CatalogKeys {
 
     private record Rules(String onUpdate, String onDelete) {}
 
+    private static final Pattern RULES = Pattern.compile("(?m)^ {2}CONSTRAINT `((?:[^`]|``)++)` FOREIGN KEY .*`\\)"
+            + "(?: ON DELETE ([A-Z ]+?))?(?: ON UPDATE ([A-Z ]+?))?,?$");
+    private static final String NO_ACTION = "NO ACTION";
+
     private final Catalog catalog;
     private final boolean mariaDb;
     private final Map<Name, Rules> rules = new HashMap<>();
+    private final Set<TablePath> defined = new HashSet<>();
 
     CatalogKeys(Catalog catalog, boolean mariaDb) {
         this.catalog = catalog;
@@ -91,11 +100,13 @@ final class CatalogKeys {
 
     private void addForeignKeyPart(CatalogTable table, ResultSet row) throws SQLException {
         String name = row.getString(2);
-        Rules actions = rules.get(new Name(table.path(), name));
-        if (actions == null) {
-            actions = new Rules("NO ACTION", "NO ACTION");
+        Name key = new Name(table.path(), name);
+        if (mariaDb && !rules.containsKey(key) && defined.add(table.path())) {
+            readRulesInDefinition(table.path());
         }
-        Optional<ForeignKey> begun = take(table.foreignKeys(), key -> key.name().equals(name));
+        Rules actions = rules.getOrDefault(key, new Rules(NO_ACTION, NO_ACTION));
+        Optional<ForeignKey> begun =
+                take(table.foreignKeys(), known -> known.name().equals(name));
         table.foreignKeys()
                 .add(new ForeignKey(
                         name,
@@ -106,6 +117,17 @@ final class CatalogKeys {
                         actions.onUpdate(),
                         actions.onDelete(),
                         ""));
+    }
+
+    /** MariaDB's catalog hides the actions of foreign keys from a user who may only read. */
+    private void readRulesInDefinition(TablePath table) throws SQLException {
+        RULES.matcher(catalog.definition(table))
+                .results()
+                .forEach(found -> rules.put(
+                        new Name(table, found.group(1).replace("``", "`")),
+                        new Rules(
+                                Objects.requireNonNullElse(found.group(3), NO_ACTION),
+                                Objects.requireNonNullElse(found.group(2), NO_ACTION))));
     }
 
     private void addCheck(CatalogTable table, ResultSet row) throws SQLException {

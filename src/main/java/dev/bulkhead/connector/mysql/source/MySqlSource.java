@@ -2,6 +2,7 @@ package dev.bulkhead.connector.mysql.source;
 
 import dev.bulkhead.connector.mysql.catalog.Catalog;
 import dev.bulkhead.connector.mysql.catalog.CatalogTable;
+import dev.bulkhead.connector.mysql.catalog.Indirections;
 import dev.bulkhead.connector.mysql.catalog.Schemas;
 import dev.bulkhead.connector.mysql.server.ServerFacts;
 import dev.bulkhead.connector.mysql.server.Sessions;
@@ -124,6 +125,11 @@ public final class MySqlSource implements Source {
         Set<TablePath> copied = Set.copyOf(tables);
         Set<String> found = new TreeSet<>();
         for (String schema : tables.stream().map(TablePath::schema).distinct().toList()) {
+            control.transact(connection -> {
+                if (!Indirections.areVisible(schema, connection)) {
+                    found.add("whatever triggers and routines of " + schema + " this user may not see");
+                }
+            });
             for (String query : LEFT_BEHIND.split(";", -1)) {
                 control.transact(connection ->
                         Sql.query(connection, query.replace("?", Syntax.literal(schema)), row -> {

@@ -58,6 +58,31 @@ class CatalogTest {
     }
 
     @Test
+    void aUserWhoMayOnlyReadIsToldThatTriggersMayBeHidden() throws Exception {
+        database.execute("CREATE TABLE t (a int); CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW SET NEW.a = 1");
+        try (OpenSource source = new OpenSource(Fixtures.userWith(database, "SELECT ON DB.*"), 1, "t")) {
+            assertThat(source.source().leftBehind(List.of(new TablePath(database.name(), "t"))))
+                    .containsExactly("whatever triggers and routines of " + database.name() + " this user may not see");
+        }
+    }
+
+    @Test
+    void aUserWhoMayOnlyReadGetsTheActionsOfForeignKeys() throws Exception {
+        database.execute("""
+                CREATE TABLE p (id int PRIMARY KEY);
+                CREATE TABLE t (a int, b int, c int,
+                    CONSTRAINT `a``k` FOREIGN KEY (a) REFERENCES p (id) ON DELETE CASCADE,
+                    CONSTRAINT b FOREIGN KEY (b) REFERENCES p (id) ON DELETE SET NULL ON UPDATE CASCADE,
+                    CONSTRAINT c FOREIGN KEY (c) REFERENCES p (id))""");
+        try (OpenSource source = new OpenSource(Fixtures.userWith(database, "SELECT ON DB.*"), 1, "t");
+                TableReader reader = source.open("t")) {
+            assertThat(reader.schema().foreignKeys())
+                    .extracting(key -> key.name() + "|" + key.onDelete() + "|" + key.onUpdate())
+                    .containsExactlyInAnyOrder("a`k|CASCADE|NO ACTION", "b|SET NULL|CASCADE", "c|NO ACTION|NO ACTION");
+        }
+    }
+
+    @Test
     @OnMariaDb("sequences")
     void aSequenceIsCopiedOnlyByName() throws Exception {
         database.execute("CREATE TABLE t (a int); CREATE SEQUENCE s");

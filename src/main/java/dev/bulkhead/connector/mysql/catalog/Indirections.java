@@ -1,4 +1,4 @@
-package dev.bulkhead.connector.mysql.log;
+package dev.bulkhead.connector.mysql.catalog;
 
 import dev.bulkhead.connector.mysql.server.Syntax;
 import dev.bulkhead.connector.sql.Sql;
@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Finds the views, functions and triggers by which a statement may change tables that it does not name. */
-final class Indirections {
+public final class Indirections {
 
     /** The catalog hides triggers and routines from a user without these. */
     private static final String SEES_ALL = """
@@ -25,9 +25,14 @@ final class Indirections {
 
     private Indirections() {}
 
-    static boolean mayBeAmong(Set<TablePath> names, String database, Connection connection) throws SQLException {
-        if (!Sql.strings(connection, SEES_ALL.replace("?", Syntax.literal(database)))
-                .contains("1")) {
+    /** Whether the catalog is sure to show the user all of a database's triggers and routines. */
+    public static boolean areVisible(String database, Connection connection) throws SQLException {
+        return Sql.strings(connection, SEES_ALL.replace("?", Syntax.literal(database)))
+                .contains("1");
+    }
+
+    public static boolean mayBeAmong(Set<TablePath> names, String database, Connection connection) throws SQLException {
+        if (!areVisible(database, connection)) {
             return true;
         }
         Set<String> found = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
