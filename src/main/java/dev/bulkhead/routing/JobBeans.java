@@ -101,8 +101,7 @@ final class JobBeans {
         beans.step(
                 "sample",
                 exchange -> run.lookout()
-                        .sample(() -> run.share().committedRows((long)
-                                meters.counter("bulkhead.rows.committed").count())));
+                        .sample(() -> run.share().committedRows((long) Metrics.count(meters, "rows.committed"))));
         notices = job.notifications().map(spec -> new NoticeSteps(beans, run, spec));
         eventTopic = EventTopicSteps.isWanted(job)
                 ? Optional.of(new EventTopicSteps(beans, job, run.warnings()))

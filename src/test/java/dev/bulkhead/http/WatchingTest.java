@@ -112,6 +112,18 @@ class WatchingTest {
         assertThat(caller.get("/api/tables/public.c/activity").statusCode()).isEqualTo(404);
     }
 
+    @Test
+    void theTimelineCountsTheRowsThatArrive() throws IOException {
+        Caller caller = served.start("a");
+
+        until(() -> {
+            served.source.execute("UPDATE a SET note = random()");
+            assertThat(caller.json("/api/timeline").get("moments").items())
+                    .anyMatch(moment ->
+                            Double.parseDouble(moment.get("rows_per_second").text()) > 0);
+        });
+    }
+
     private static Set<String> names(String text) {
         return Pattern.compile("bulkhead_[a-z_]+")
                 .matcher(text)

@@ -73,13 +73,15 @@ public final class Metrics {
         Files.move(draft, job.stateDir().resolve(StateFolder.METRICS), StandardCopyOption.ATOMIC_MOVE);
     }
 
+    /** Camel tags the counters that routes name, so asking the registry for the bare name would make a new one. */
+    public static double count(MeterRegistry meters, String name) {
+        return meters.find("bulkhead." + name).counters().stream()
+                .mapToDouble(Counter::count)
+                .sum();
+    }
+
     private void counters(Exposition out) {
-        COUNTERS.forEach((name, help) -> out.counter(
-                name.replace('.', '_'),
-                help,
-                meters.find("bulkhead." + name).counters().stream()
-                        .mapToDouble(Counter::count)
-                        .sum()));
+        COUNTERS.forEach((name, help) -> out.counter(name.replace('.', '_'), help, count(meters, name)));
         out.counter("sent_bytes", "Bytes of rows handed to the sink, committed or not.", (double)
                 run.lookout().counters().bytes());
         out.counters(
