@@ -36,6 +36,4 @@ export async function ask(path, body) {
 }
 
 /** @param {string} table @param {string} what */
-export function askOf(table, what) {
-  return ask(`api/tables/${encodeURIComponent(table)}/${what}`);
-}
+export const pathOf = (table, what) => `api/tables/${encodeURIComponent(table)}/${what}`;

@@ -1,4 +1,7 @@
 /** Builds elements. Texts only ever become text nodes, so no name or message can be markup. */
+import { number } from './words.js';
+
+const NAMED = 6;
 
 /** @param {string} id @returns {HTMLElement} */
 export const byId = (id) => document.getElementById(id);
@@ -38,6 +41,12 @@ export const addressOf = (table) => `#table=${encodeURIComponent(table)}`;
 
 /** @param {string} table */
 export const link = (table) => element('a', { href: addressOf(table), 'data-key': table }, table);
+
+/** The first few, and how many more there are. @param {string[]} tables */
+export const links = (tables) => [
+  ...tables.slice(0, NAMED).flatMap((table) => [', ', link(table)]).slice(1),
+  tables.length > NAMED ? ` and ${number(tables.length - NAMED)} more` : '',
+];
 
 /** @param {string} state */
 export const badge = (state) => element('span', {}, element('span', { class: `tile ${state}` }), ` ${state.toLowerCase()}`);

@@ -1,8 +1,8 @@
 /** Failures, one by one and by cause. */
-import { byId, element, link, show } from './dom.js';
-import { count, moment, number } from './words.js';
+import { byId, element, links, show } from './dom.js';
+import { showRemedies } from './remedies.js';
+import { count, moment } from './words.js';
 
-const NAMED = 6;
 const SHOWN = 20;
 
 let causes = [];
@@ -14,6 +14,13 @@ export function setUpCauses(give) {
       give('retry', causes[target.dataset.cause].tables);
     }
   });
+  byId('mending').addEventListener('toggle', showMending);
+}
+
+function showMending() {
+  if (byId('mending').open && causes.length > 0) {
+    showRemedies(byId('all-remedies'), 'api/remedies', JSON.stringify(causes.map(({ example, tables }) => [example.message_summary, tables])));
+  }
 }
 
 /** @param {{example: object, tables: string[]}[]} latest @param {boolean} steerable */
@@ -22,15 +29,15 @@ export function showCauses(latest, steerable) {
   byId('failures').hidden = causes.length === 0;
   const rest = causes.length > SHOWN ? [element('p', {}, `The list has the tables of ${count(causes.length - SHOWN, 'more cause')}.`)] : [];
   show(byId('causes'), ...causes.slice(0, SHOWN).map((cause, at) => describe(cause, at, steerable)), ...rest);
+  showMending();
 }
 
 function describe({ example, tables }, at, steerable) {
-  const names = tables.slice(0, NAMED).flatMap((table) => [', ', link(table)]).slice(1);
   const retry = element('button', { 'data-cause': String(at), 'data-key': `retry ${tables[0]}` }, `Retry ${count(tables.length, 'table')}`);
   return element('article', {},
     element('div', {},
       element('h3', {}, `${count(tables.length, 'table')} failed in ${example.phase}`),
-      element('p', {}, ...names, tables.length > NAMED ? ` and ${number(tables.length - NAMED)} more` : ''),
+      element('p', {}, ...links(tables)),
       ...explain(example)),
     steerable ? retry : '');
 }

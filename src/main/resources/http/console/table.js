@@ -1,8 +1,9 @@
 /** One table's page. */
-import { askOf } from './api.js';
+import { ask, pathOf } from './api.js';
 import { badge, byId, element, enable, grid, onPress, show } from './dom.js';
 import { explain } from './failures.js';
 import { showActivity } from './pace.js';
+import { showRemedies } from './remedies.js';
 import { moment, number, size, time } from './words.js';
 
 const FITS = {
@@ -32,8 +33,8 @@ export function setUpTable(give) {
  */
 export async function loadTable(table, steerable) {
   const [activity, { letters }] = await Promise.all([
-    askOf(table.table_path, 'activity'),
-    table.dead_letters > 0 ? askOf(table.table_path, 'dead-letters') : { letters: [] },
+    ask(pathOf(table.table_path, 'activity')),
+    table.dead_letters > 0 ? ask(pathOf(table.table_path, 'dead-letters')) : { letters: [] },
   ]);
   return () => {
     shown = table.table_path;
@@ -43,6 +44,9 @@ export async function loadTable(table, steerable) {
     [...byId('orders').children].forEach((button) => enable(button, FITS[button.dataset.order](table.state)));
     byId('failure-section').hidden = !table.failure;
     show(byId('failure'), ...(table.failure ? explain(table.failure) : []));
+    if (table.failure) {
+      showRemedies(byId('remedies'), pathOf(shown, 'remedies'), table.failure.message_summary);
+    }
     showActivity(byId('table-activity'), activity);
     showLetters(letters, table.dead_letters);
     const changes = (table.schema_history ?? []).map((event) => [moment(event.time), event.change]).reverse();

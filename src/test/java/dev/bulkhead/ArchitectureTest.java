@@ -26,7 +26,8 @@ class ArchitectureTest {
             List.of("job"),
             List.of("engine"),
             List.of("routing"),
-            List.of("http", "agent", "assist"),
+            List.of("agent", "assist"),
+            List.of("http"),
             List.of("api", "camel"),
             List.of("cli"));
 

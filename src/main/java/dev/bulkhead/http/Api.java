@@ -54,6 +54,9 @@ final class Api {
         fixed.put("/api/activity", Route.get(call -> watch.activity(Optional.empty())));
         ofTable.put("activity", table -> Route.get(call -> watch.activity(Optional.of(orders.find(table)))));
         ofTable.put("dead-letters", table -> Route.get(call -> watch.letters(orders.find(table))));
+        RemedyApi remedies = new RemedyApi(job);
+        fixed.put("/api/remedies", Route.get(call -> remedies.of(table -> true)));
+        ofTable.put("remedies", table -> Route.get(call -> remedies.of(orders.find(table)::equals)));
         fixed.put("/api/stop", Route.post(call -> stop()));
         fixed.put(DRAIN, Route.post(call -> drain(call.json())));
         fixed.put(CATCH_UP, Route.post(call -> catchUp(call.json())));

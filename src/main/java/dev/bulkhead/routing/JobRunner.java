@@ -154,6 +154,11 @@ public final class JobRunner implements Watched {
     }
 
     @Override
+    public Job job() {
+        return job;
+    }
+
+    @Override
     public Control control() {
         return run.control();
     }

@@ -58,16 +58,22 @@ class ConsoleTest {
             until(() ->
                     assertThat(text("#causes")).contains("2 tables failed in runtime_write", MARKUP, "picky", "Hint:"));
             assertThat(all("#tiles .QUARANTINED")).hasSize(2);
+            one("#mending summary").click();
+            until(() -> assertThat(text("#all-remedies"))
+                    .contains("Destructive:", "\"a\" DROP CONSTRAINT", QUOTED + " DROP CONSTRAINT"));
             assertNoMarkup();
+            picture("remedies");
             until(() -> browser.findElement(By.cssSelector("#causes"))
                     .findElement(By.partialLinkText("<img"))
                     .click());
             until(() -> assertThat(text("#table")).contains("public." + MARKUP, "picky"));
+            until(() -> assertThat(text("#remedies li:last-child pre"))
+                    .contains(QUOTED + " DROP CONSTRAINT")
+                    .doesNotContain("\"a\""));
             assertNoMarkup();
             picture("table");
+            served.sink.execute(text("#remedies li:last-child pre"));
             browser.navigate().back();
-
-            served.mend("a");
             until(() -> one("#causes button").sendKeys(ENTER));
             until(() -> assertThat(text("#outcome")).startsWith("Retrying"));
             until(() -> assertThat(all("#tiles .QUARANTINED")).hasSize(1));

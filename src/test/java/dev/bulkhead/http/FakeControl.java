@@ -1,5 +1,6 @@
 package dev.bulkhead.http;
 
+import dev.bulkhead.assist.talk.Message.Order;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.control.Watched;
 import dev.bulkhead.engine.letters.Letterbox;
@@ -7,7 +8,10 @@ import dev.bulkhead.engine.letters.Replayed;
 import dev.bulkhead.engine.watch.Lookout;
 import dev.bulkhead.engine.watch.Queues;
 import dev.bulkhead.engine.watch.Recent;
+import dev.bulkhead.job.Connectors;
+import dev.bulkhead.job.Job;
 import dev.bulkhead.job.TablePattern;
+import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.model.AgentStatus;
 import dev.bulkhead.model.Arrears;
 import dev.bulkhead.model.DeadLetter;
@@ -24,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -124,6 +129,11 @@ public final class FakeControl implements Control, Watched, Lookout {
     @Override
     public void cancel() {
         canceled.countDown();
+    }
+
+    @Override
+    public Job job() {
+        return JobFile.copy("jdbc:h2:mem:from", "jdbc:h2:mem:to", List.of(), Map.of(), Connectors.load());
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.bulkhead.engine.control;
 
 import dev.bulkhead.engine.watch.Lookout;
+import dev.bulkhead.job.Job;
 import javax.management.JMException;
 import javax.management.MBeanServer;
 
 /** All that a job's endpoint shows and steers. Any thread may call it. */
 public interface Watched {
+    Job job();
+
     Control control();
 
     Lookout lookout();
