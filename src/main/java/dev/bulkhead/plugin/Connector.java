@@ -112,6 +112,11 @@ public interface Connector {
         return false;
     }
 
+    /** Whether its source keeps the log that a job has not read, until that job is dropped. */
+    default boolean keepsLogForJobs() {
+        return hasUrl() && hasLog();
+    }
+
     /** Whether its source has no rows but those in its log. A batch job then follows that log as far as it reaches. */
     default boolean isOnlyLog() {
         return false;

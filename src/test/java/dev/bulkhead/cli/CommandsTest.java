@@ -138,6 +138,17 @@ class CommandsTest {
     }
 
     @Test
+    void aCopyIsCheckedByItsUrls() {
+        Object[] urls = {"check", source.url() + ";USER=sa", sink.url() + ";USER=sa", "--set=source.tables=absent"};
+        assertThat(Invocation.of(urls).expect(3).out()).contains("1 table would fail");
+        assertThat(Invocation.of("check", "--follow", urls[1], urls[2])
+                        .expect(2)
+                        .err())
+                .contains("streaming");
+        assertThat(Invocation.of("check", "--follow", job).expect(2).err()).contains("goes with two URLs");
+    }
+
+    @Test
     void aCopyIsDroppedByItsUrls() {
         String state = "--set=state.dir=" + folder.resolve("copy");
         Invocation.of("copy", source.url() + ";USER=sa", sink.url() + ";USER=sa", state)

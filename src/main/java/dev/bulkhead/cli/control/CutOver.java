@@ -147,7 +147,7 @@ record CutOver(Call call, JobHome home, Duration timeout) {
                     && !call.job().hasFolder()
                     && call.job().overrides().isEmpty();
             call.log()
-                    .note("The cut-over is complete. To release the source's log: bulkhead drop "
+                    .note("The cut-over is complete. Point the application at the sink, and then: bulkhead drop "
                             + (plain ? Words.argument(call.job().file()) : "JOB"));
             return ExitCode.OK;
         }

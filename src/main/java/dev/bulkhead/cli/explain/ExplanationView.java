@@ -51,7 +51,7 @@ final class ExplanationView {
                     "",
                     "The job as a whole failed, and no table is to blame.",
                     "  " + report.error(),
-                    "  Do one of these:"));
+                    explanation.sharedRemedies().isEmpty() ? "  Do this:" : "  Do one of these:"));
             int number = 1;
             add(
                     number++,
@@ -109,7 +109,7 @@ final class ExplanationView {
                 "  Likewise: ",
                 failures.stream().skip(MESSAGES).map(TableFailure::table).toList());
         list(
-                "  Only some rows have arrived of: ",
+                "  Incomplete at the sink:  ",
                 failures.stream()
                         .filter(TableFailure::partial)
                         .map(TableFailure::table)

@@ -14,18 +14,26 @@ import dev.bulkhead.state.History;
 import dev.bulkhead.state.StateStore;
 import java.io.IOException;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** {@code check}: says what a run would meet. */
 public final class CheckCommand implements Command {
     @Override
     public CommandSpec spec() {
-        return Syntax.onJob("check", "Predicts which tables would fail, and changes nothing.", "The job file.")
+        return Syntax.onJobOrCopy("check", "Predicts which tables would fail, and changes nothing.", "The job file")
+                .addOption(OptionSpec.builder(CopyCommand.FOLLOW)
+                        .description("With two URLs: checks what copy --follow needs.")
+                        .build())
                 .addOption(Syntax.logFormat());
     }
 
     @Override
     public int run(Call call) throws IOException {
-        return check(call.job().load(), call.log());
+        boolean follows = call.arguments().hasMatchedOption(CopyCommand.FOLLOW);
+        if (follows && !call.job().hasUrls()) {
+            throw call.mistake(CopyCommand.FOLLOW + " goes with two URLs. A job file has mode: streaming instead");
+        }
+        return check(follows ? call.job().copy(true) : call.job().loadOrCopy(), call.log());
     }
 
     public static int check(Job job, Log log) throws IOException {

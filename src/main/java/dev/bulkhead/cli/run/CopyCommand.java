@@ -10,7 +10,7 @@ import picocli.CommandLine.Model.CommandSpec;
 
 /** {@code copy}: a job without a file. */
 public final class CopyCommand implements Command {
-    private static final String FOLLOW = "--follow";
+    static final String FOLLOW = "--follow";
 
     @Override
     public CommandSpec spec() {
@@ -32,9 +32,11 @@ public final class CopyCommand implements Command {
         Job job = call.job().copy(call.arguments().hasMatchedOption(FOLLOW));
         if (job.streaming().isPresent()) {
             call.log().note("For status, pause and stop, JOB is " + Words.argument(job.stateDir()));
-            call.log()
-                    .note("Once it is stopped for good, release the source's log: bulkhead drop "
-                            + call.job().naming(job));
+            if (job.source().end().connector().keepsLogForJobs()) {
+                call.log()
+                        .note("Once it is stopped for good, release the source's log: bulkhead drop "
+                                + call.job().naming(job));
+            }
         }
         return RunCommand.run(job, RunCommand.request(call), call);
     }

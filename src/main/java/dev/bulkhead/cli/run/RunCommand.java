@@ -63,8 +63,11 @@ public final class RunCommand implements Command {
             if (result.exitCode() != ExitCode.OK) {
                 call.log().note("Summary: " + StateFolder.summaryFile(job.stateDir()));
             }
+            if (!result.report().failures().isEmpty()) {
+                call.log().note("For each cause's remedies: bulkhead explain " + call.job().naming(job));
+            }
             if (job.isEndless() && result.exitCode() != ExitCode.MISTAKE) {
-                if (job.source().end().connector().hasUrl()) {
+                if (job.source().end().connector().keepsLogForJobs()) {
                     call.log()
                             .note("The source may keep its log until the job runs again, or until: bulkhead drop "
                                     + call.job().naming(job));

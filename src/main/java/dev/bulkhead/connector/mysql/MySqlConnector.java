@@ -68,6 +68,12 @@ public final class MySqlConnector implements Connector {
         return true;
     }
 
+    /** The server discards its binary log by age. */
+    @Override
+    public boolean keepsLogForJobs() {
+        return false;
+    }
+
     @Override
     public ChangeLog log(Address address, Options options, ChangeLog.Setting setting, Warnings warnings)
             throws SQLException {

@@ -103,6 +103,11 @@ final class ProvidedConnector implements Connector {
     }
 
     @Override
+    public boolean keepsLogForJobs() {
+        return known().map(Connector::keepsLogForJobs).orElse(true);
+    }
+
+    @Override
     public Source source(Address address, Options options, Warnings warnings) throws Exception {
         return required().source(address, options, warnings);
     }

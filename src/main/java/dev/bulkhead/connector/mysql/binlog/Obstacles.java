@@ -60,8 +60,8 @@ public final class Obstacles {
         require("binlog_row_image", "FULL");
         if (!value("binlog_storage_engine").isEmpty()) {
             add("the server keeps its binary log in a storage engine", "Remove binlog_storage_engine, and restart it");
-        } else if (logs) {
-            requirePrivileges();
+        } else {
+            requirePrivileges(logs);
         }
         String updates = variables.containsKey("log_replica_updates") ? "log_replica_updates" : "log_slave_updates";
         if (!value(updates).equals("ON") && isReplica()) {
@@ -87,19 +87,26 @@ public final class Obstacles {
         }
     }
 
-    private void requirePrivileges() throws SQLException {
+    /** Also without a log, since the server looks at the privileges first, and a restart is better planned once. */
+    private void requirePrivileges(boolean logs) throws SQLException {
         FileOffset end = new FileOffset("", FileOffset.FIRST);
         try {
             end = status.head().end();
         } catch (SQLException refused) {
             lacks(refused, mariaDb ? "BINLOG MONITOR" : "REPLICATION CLIENT", "ask where the binary log ends");
+        } catch (Refusal noLog) {
+            if (logs) {
+                throw noLog;
+            }
         }
         try {
             new Continuity(status, sessions).offer(new FileOffset(end.file(), FileOffset.FIRST));
         } catch (SQLException refused) {
             lacks(refused, "REPLICATION SLAVE", "read the binary log");
         } catch (PositionLostException unserved) {
-            add(Errors.message(unserved), "See that the server's server_id is not 0, and look at its error log");
+            if (logs) {
+                add(Errors.message(unserved), "See that the server's server_id is not 0, and look at its error log");
+            }
         } catch (Refusal refusal) {
             found.add(refusal);
         }

@@ -3,6 +3,7 @@ package dev.bulkhead.connector.mysql.log;
 import dev.bulkhead.connector.mysql.binlog.BinlogStatus;
 import dev.bulkhead.connector.mysql.binlog.FileOffset;
 import dev.bulkhead.connector.mysql.catalog.CatalogTable;
+import dev.bulkhead.connector.mysql.catalog.Indirections;
 import dev.bulkhead.connector.mysql.source.MySqlTable;
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.model.Digest;

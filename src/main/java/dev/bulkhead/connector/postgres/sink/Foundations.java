@@ -110,13 +110,20 @@ final class Foundations {
         return schema == null ? type : schema + "." + name + parts.group(2);
     }
 
+    private String grantFor(Connection connection, String schema) throws SQLException {
+        String object = schemas.containsKey(schema)
+                ? "USAGE, CREATE ON SCHEMA " + Pg.quote(schema)
+                : "CREATE ON DATABASE " + Pg.quote(connection.getCatalog());
+        return "GRANT " + object + " TO "
+                + Pg.quote(Sql.strings(connection, "SELECT current_user").get(0));
+    }
+
     void check(Connection connection, String schema, List<Prerequisite> prerequisites) throws SQLException {
         if (!schemas.getOrDefault(schema, canCreateSchemas)) {
             throw Refusal.ofTable(
                             "this user may not create " + (schemas.containsKey(schema) ? "tables in " : "")
                                     + "the schema " + schema + " at the sink",
-                            "Grant CREATE on the " + (schemas.containsKey(schema) ? "schema" : "database")
-                                    + ", or choose another with sink.schema")
+                            "Run: " + grantFor(connection, schema) + "; or choose another schema with sink.schema")
                     .showing(Evidence.of(Cause.NO_CREATE_PRIVILEGE));
         }
         for (Prerequisite needed : prerequisites) {

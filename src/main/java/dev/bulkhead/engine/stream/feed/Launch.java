@@ -119,7 +119,7 @@ public record Launch(Job job, Outset.Wish wish, ChangeLog log, Sink sink, Judge 
                 throw new Refusal(
                         Scope.FATAL,
                         "this user may create no table, and a streaming job has to keep its journal there",
-                        "Let it create tables, or grant it all rights on the journal table of a user who may");
+                        "Grant it CREATE on the targets' schema, or all rights on the journal table of a user who may create tables");
             }
             return journal;
         });

@@ -65,6 +65,11 @@ class LogAccessTest {
 
             server.restart("skip-log-bin", "binlog-format=ROW", "binlog-row-image=FULL");
             assertThat(obstacles(reader).get(0).hint()).contains("log_bin", "RDS", "Aurora", "--enable-bin-log");
+            assertThat(obstacles(reader)).hasSize(1);
+            assertThat(obstacles(Fixtures.userWith(database, "SELECT ON DB.*")))
+                    .extracting(Refusal::hint)
+                    .hasSize(3)
+                    .anyMatch(hint -> hint.contains("GRANT REPLICATION SLAVE"));
         }
     }
 
