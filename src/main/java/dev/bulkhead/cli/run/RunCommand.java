@@ -64,7 +64,9 @@ public final class RunCommand implements Command {
                 call.log().note("Summary: " + StateFolder.summaryFile(job.stateDir()));
             }
             if (!result.report().failures().isEmpty()) {
-                call.log().note("For each cause's remedies: bulkhead explain " + call.job().naming(job));
+                call.log()
+                        .note("For each cause's remedies: bulkhead explain "
+                                + call.job().naming(job));
             }
             if (job.isEndless() && result.exitCode() != ExitCode.MISTAKE) {
                 if (job.source().end().connector().keepsLogForJobs()) {
