@@ -1,5 +1,8 @@
 package dev.bulkhead.bench;
 
+import dev.bulkhead.bench.rig.Effort;
+import dev.bulkhead.bench.rig.Figure;
+import dev.bulkhead.bench.rig.Report;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

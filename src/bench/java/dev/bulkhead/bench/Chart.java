@@ -1,5 +1,6 @@
 package dev.bulkhead.bench;
 
+import dev.bulkhead.bench.rig.Figure;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;

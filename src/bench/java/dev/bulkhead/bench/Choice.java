@@ -1,5 +1,21 @@
 package dev.bulkhead.bench;
 
+import dev.bulkhead.bench.workload.Broken;
+import dev.bulkhead.bench.workload.CatchingUp;
+import dev.bulkhead.bench.workload.Codecs;
+import dev.bulkhead.bench.workload.Collecting;
+import dev.bulkhead.bench.workload.Copying;
+import dev.bulkhead.bench.workload.Distance;
+import dev.bulkhead.bench.workload.Filing;
+import dev.bulkhead.bench.workload.Growth;
+import dev.bulkhead.bench.workload.Latency;
+import dev.bulkhead.bench.workload.Producing;
+import dev.bulkhead.bench.workload.Sharing;
+import dev.bulkhead.bench.workload.SlowCommit;
+import dev.bulkhead.bench.workload.Startup;
+import dev.bulkhead.bench.workload.Tracing;
+import dev.bulkhead.bench.workload.Transforming;
+import dev.bulkhead.bench.workload.Workload;
 import java.util.List;
 import java.util.Locale;
 

@@ -1,6 +1,6 @@
 package dev.bulkhead.model;
 
-import dev.bulkhead.bench.Sample;
+import dev.bulkhead.bench.data.Sample;
 import java.util.List;
 import java.util.Optional;
 import org.openjdk.jmh.annotations.Benchmark;

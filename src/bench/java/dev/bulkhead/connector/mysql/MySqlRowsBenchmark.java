@@ -1,6 +1,6 @@
 package dev.bulkhead.connector.mysql;
 
-import dev.bulkhead.bench.Sample;
+import dev.bulkhead.bench.data.Sample;
 import dev.bulkhead.connector.mysql.catalog.RowTranscoder;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.RowEncoder;

@@ -1,6 +1,6 @@
 package dev.bulkhead.connector.postgres;
 
-import dev.bulkhead.bench.Sample;
+import dev.bulkhead.bench.data.Sample;
 import dev.bulkhead.connector.postgres.log.Blueprint;
 import dev.bulkhead.connector.postgres.log.Field;
 import dev.bulkhead.connector.postgres.log.Keying;

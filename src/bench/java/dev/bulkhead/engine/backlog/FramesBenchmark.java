@@ -1,6 +1,6 @@
 package dev.bulkhead.engine.backlog;
 
-import dev.bulkhead.bench.Sample;
+import dev.bulkhead.bench.data.Sample;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;

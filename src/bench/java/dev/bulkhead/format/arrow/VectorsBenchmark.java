@@ -1,6 +1,6 @@
 package dev.bulkhead.format.arrow;
 
-import dev.bulkhead.bench.Sample;
+import dev.bulkhead.bench.data.Sample;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.RowCursor;

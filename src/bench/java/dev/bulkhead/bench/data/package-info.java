@@ -1,0 +1,2 @@
+/** The benchmark's tables, and the digests by which a copy is checked. */
+package dev.bulkhead.bench.data;
