@@ -1,5 +1,8 @@
 package dev.bulkhead.api;
 
+import dev.bulkhead.cli.Main;
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -141,16 +144,7 @@ class EmbeddedJobTest {
 
     /** Only another process can tell whether this one has lost its lock. */
     private static String statusFromAnotherProcess(Path state) throws IOException {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        "dev.bulkhead.cli.Main",
-                        "status",
-                        state.toString(),
-                        "--json")
-                .redirectErrorStream(true)
+        Process process = Processes.java(List.of(), Main.class, "status", state.toString(), "--json")
                 .start();
         return new String(process.getInputStream().readAllBytes(), UTF_8);
     }

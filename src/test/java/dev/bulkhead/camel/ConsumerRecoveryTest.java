@@ -1,5 +1,7 @@
 package dev.bulkhead.camel;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.api.Bulkhead;
@@ -270,16 +272,7 @@ class ConsumerRecoveryTest extends CamelCase {
     }
 
     private Process launch(String from, String to) throws IOException {
-        return new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Application.class.getName(),
-                        from,
-                        to)
-                .redirectErrorStream(true)
+        return Processes.java(List.of(), Application.class, from, to)
                 .redirectOutput(folder.resolve("output").toFile())
                 .start();
     }

@@ -1,5 +1,8 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -47,19 +50,7 @@ class AgentCommandTest {
 
     /** With the launcher's collector, and the service's heap. */
     private Process start(Path file) throws IOException {
-        Process process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        "-XX:NewSize=32m",
-                        "-Xmx64m",
-                        "-Djava.io.tmpdir=" + root,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Main.class.getName(),
-                        "agent",
-                        file.toString())
-                .redirectErrorStream(true)
+        Process process = Processes.java(List.of("-XX:NewSize=32m", "-Xmx64m", "-Djava.io.tmpdir=" + root), Main.class, "agent", file.toString())
                 .redirectOutput(root.resolve("log").toFile())
                 .start();
         processes.add(process);

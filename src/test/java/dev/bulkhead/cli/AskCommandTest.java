@@ -401,13 +401,6 @@ class AskCommandTest {
     }
 
     private Invocation typing(String input, boolean interactive, Object... arguments) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, interactive);
-        int exit = new Cli(terminal, environment, new Cancellation(() -> {}))
-                .execute(
-                        Stream.concat(Stream.of("ask"), Arrays.stream(arguments).map(String::valueOf))
-                                .toArray(String[]::new));
-        return new Invocation(exit, out.toString(UTF_8), err.toString(UTF_8));
+        return Invocation.typing(input, interactive, environment, Stream.concat(Stream.of("ask"), Arrays.stream(arguments)));
     }
 }

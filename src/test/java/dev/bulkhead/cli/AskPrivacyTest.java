@@ -125,12 +125,7 @@ class AskPrivacyTest {
 
     private Invocation ask(String input, String... arguments) {
         environment.put("XDG_STATE_HOME", folder.resolve("home").toString());
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, false);
-        int exit = new Cli(terminal, environment, new Cancellation(() -> {}))
-                .execute(Stream.concat(Stream.of("ask"), Stream.of(arguments)).toArray(String[]::new));
-        return new Invocation(exit, out.toString(UTF_8), err.toString(UTF_8));
+        return Invocation.typing(input, false, environment, Stream.concat(Stream.of("ask"), Stream.of(arguments)));
     }
 
     private String sent() {

@@ -1,5 +1,8 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -201,11 +204,11 @@ class ClusterCommandsTest {
                                 .extracting(table -> table.worker().orElseThrow())
                                 .contains("frail", "sound"));
 
-                signal("STOP", frail);
+                Processes.signal("STOP", frail.pid());
                 workers.on("sound", "pause", "*").expect(0);
                 assertThat(workers.live("sound").count(TableState.PAUSED)).isEqualTo(8);
 
-                signal("CONT", frail);
+                Processes.signal("CONT", frail.pid());
                 workers.until(
                         () -> assertThat(workers.status("sound").workers()).hasSize(2));
                 workers.on("sound", "resume", "*").expect(0);
@@ -224,12 +227,5 @@ class ClusterCommandsTest {
                     .containsOnlyOnce("\"run\"")
                     .contains("FINISHED");
         }
-    }
-
-    private static void signal(String name, Process process) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 }

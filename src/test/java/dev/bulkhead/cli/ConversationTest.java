@@ -61,12 +61,7 @@ class ConversationTest {
     }
 
     private Invocation start(String command, String... lines) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal =
-                new Terminal(new ByteArrayInputStream(String.join("\n", lines).getBytes(UTF_8)), out, err, false);
-        int exit = new Cli(terminal, environment, new Cancellation(() -> {})).execute(command.split(" "));
-        return new Invocation(exit, out.toString(UTF_8), err.toString(UTF_8));
+        return Invocation.typing(String.join("\n", lines), false, environment, Stream.of(command.split(" ")));
     }
 
     private static String fenced(String yaml) {

@@ -46,12 +46,7 @@ class ExplainCommandTest {
     }
 
     private Invocation explain(ModelServer model, String... options) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream();
-        ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = new Cli(new Terminal(out, err, false), model.environment(), new Cancellation(() -> {}))
-                .execute(Stream.concat(Stream.of("explain", job.toString()), Stream.of(options))
-                        .toArray(String[]::new));
-        return new Invocation(exit, out.toString(UTF_8), err.toString(UTF_8)).expect(0);
+        return Invocation.typing("", false, model.environment(), Stream.concat(Stream.of("explain", job.toString()), Stream.of(options))).expect(0);
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.bulkhead.cli;
 
+import java.io.ByteArrayInputStream;
+import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,10 +15,16 @@ import java.util.Map;
 public record Invocation(int exit, String out, String err) {
 
     public static Invocation of(Object... arguments) {
+        return typing("", false, Map.of(), Arrays.stream(arguments));
+    }
+
+    /** With this standard input, which is a terminal's if {@code interactive}, and these variables. */
+    public static Invocation typing(String input, boolean interactive, Map<String, String> environment, Stream<?> arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        int exit = new Cli(new Terminal(out, err, false), Map.of(), new Cancellation(() -> {}))
-                .execute(Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new));
+        Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, interactive);
+        int exit = new Cli(terminal, environment, new Cancellation(() -> {}))
+                .execute(arguments.map(String::valueOf).toArray(String[]::new));
         return new Invocation(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
 

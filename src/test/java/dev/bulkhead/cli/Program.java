@@ -1,5 +1,9 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
+import java.util.List;
+import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -12,21 +16,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Any program, such as the launcher or Maven, with the tests' own Java as {@code JAVA_HOME}. */
-final class Program implements AutoCloseable {
-
-    private final Process process;
-    private final Path output;
+final class Program extends LoggedProcess {
 
     Program(Path folder, Map<String, String> variables, Object... command) throws IOException {
-        output = Files.createTempFile(folder, "output", ".log");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.of(command).map(Object::toString).toList())
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
-        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-        builder.environment().putAll(variables);
-        process = builder.start();
+        super(builder(folder, variables, command), Files.createTempFile(folder, "output", ".log"), Duration.ofMinutes(10));
     }
 
     Program(Path folder, Object... command) throws IOException {
@@ -35,25 +28,34 @@ final class Program implements AutoCloseable {
 
     void awaitOutput(String... texts) {
         await().atMost(Duration.ofMinutes(2))
-                .untilAsserted(() -> assertThat(Files.readString(output)).contains(texts));
+                .untilAsserted(() -> assertThat(output()).contains(texts));
     }
 
     /** Ends its input, waits for its end, and returns the output. */
-    String expect(int exit) throws IOException, InterruptedException {
-        process.getOutputStream().close();
-        boolean ended = process.waitFor(10, TimeUnit.MINUTES);
-        close();
-        String text = Files.readString(output);
-        assertThat(ended).as("ended in time:\n" + text).isTrue();
-        assertThat(process.exitValue()).as(text).isEqualTo(exit);
-        return text;
+    @Override
+    public String expect(int exit) throws InterruptedException {
+        try {
+            process.getOutputStream().close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return super.expect(exit);
     }
 
     @Override
     public void close() {
         if (process.isAlive()) {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly().onExit().join();
+            super.close();
         }
+    }
+
+    private static ProcessBuilder builder(Path folder, Map<String, String> variables, Object... command) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Stream.of(command).map(Object::toString).toList())
+                .directory(folder.toFile());
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        builder.environment().putAll(variables);
+        return builder;
     }
 }

@@ -1,5 +1,8 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -40,7 +43,7 @@ final class PseudoTerminal implements AutoCloseable {
                         "SHELL",
                         "/bin/sh",
                         "JAVA",
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Processes.JAVA,
                         "CLASSPATH",
                         Arrays.stream(System.getProperty("java.class.path").split(":"))
                                 .map(entry -> Path.of(entry).toAbsolutePath().toString())

@@ -1,5 +1,7 @@
 package dev.bulkhead.cli;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.cli.command.Cancellation;
@@ -71,11 +73,7 @@ final class Workers implements AutoCloseable {
     void start(String worker, String... options) {
         ByteArrayOutputStream output = new ByteArrayOutputStream();
         Cancellation signals = new Cancellation(() -> {});
-        String[] line = line(
-                worker,
-                "run",
-                Stream.concat(Stream.of("--set", "cluster.worker=" + worker), Stream.of(options))
-                        .toArray(String[]::new));
+        String[] line = runLine(worker, options);
         runs.put(
                 worker,
                 new Run(
@@ -88,16 +86,7 @@ final class Workers implements AutoCloseable {
 
     /** Starts a worker that can be frozen and killed. The caller ends it. */
     Process spawn(String worker, String... options) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-        command.addAll(List.of(line(worker, "run", options)));
-        command.addAll(List.of("--set", "cluster.worker=" + worker));
-        return new ProcessBuilder(command)
-                .redirectErrorStream(true)
+        return Processes.java(List.of(), Main.class, runLine(worker, options))
                 .redirectOutput(folder.resolve(worker + ".log").toFile())
                 .start();
     }
@@ -105,6 +94,10 @@ final class Workers implements AutoCloseable {
     /** Gives a command on a machine, where a worker may run or not. */
     Invocation on(String machine, String command, String... arguments) {
         return Invocation.of((Object[]) line(machine, command, arguments));
+    }
+
+    private String[] runLine(String worker, String... options) {
+        return line(worker, "run", Stream.concat(Stream.of("--set", "cluster.worker=" + worker), Stream.of(options)).toArray(String[]::new));
     }
 
     private String[] line(String machine, String command, String... arguments) {

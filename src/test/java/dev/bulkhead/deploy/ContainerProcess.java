@@ -1,5 +1,7 @@
 package dev.bulkhead.deploy;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -21,8 +23,7 @@ final class ContainerProcess implements AutoCloseable {
     private static final Pattern MOUNTED = Pattern.compile("/etc/bulkhead/|/run/secrets/");
 
     private final Path root;
-    private final Path output;
-    private final Process process;
+    private final LoggedProcess process;
 
     ContainerProcess(Path root, ContainerPlan plan) throws IOException {
         this.root = root;
@@ -34,47 +35,39 @@ final class ContainerProcess implements AutoCloseable {
         List<String> command =
                 new ArrayList<>(List.of(Path.of("bin/bulkhead").toAbsolutePath().toString()));
         plan.arguments().forEach(argument -> command.add(underRoot(argument)));
-        output = Files.createTempFile(root, "output", ".log");
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(
-                        Files.createDirectories(Path.of(root + plan.folder())).toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile());
+                        Files.createDirectories(Path.of(root + plan.folder())).toFile());
         builder.environment().putAll(plan.variables());
-        process = builder.start();
+        process = new LoggedProcess(builder, Files.createTempFile(root, "output", ".log"), Duration.ofMinutes(2));
     }
 
     /** Waits for a state, which an exception counts as not reached. */
-    void reaches(Callable<Boolean> state) throws IOException {
+    void reaches(Callable<Boolean> state) {
         try {
             await().atMost(Duration.ofSeconds(90))
                     .failFast(() -> !process.isAlive())
                     .ignoreExceptions()
                     .until(state);
         } catch (RuntimeException missed) {
-            throw new AssertionError(Files.readString(output), missed);
+            throw new AssertionError(process.output(), missed);
         }
     }
 
     /** Sends SIGTERM, and returns the output. */
-    String stop(int exit) throws IOException, InterruptedException {
-        process.destroy();
+    String stop(int exit) throws InterruptedException {
+        process.terminate();
         return expect(exit);
     }
 
     /** Waits for the end, and returns the output. */
-    String expect(int exit) throws IOException, InterruptedException {
-        boolean ended = process.waitFor(120, TimeUnit.SECONDS);
-        close();
-        String text = Files.readString(output);
-        assertThat(ended).as("ended in time:\n" + text).isTrue();
-        assertThat(process.exitValue()).as(text).isEqualTo(exit);
-        return text;
+    String expect(int exit) throws InterruptedException {
+        return process.expect(exit);
     }
 
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        process.close();
     }
 
     private String underRoot(String text) {

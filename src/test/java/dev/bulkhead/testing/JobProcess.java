@@ -1,5 +1,8 @@
 package dev.bulkhead.testing;
 
+import java.time.Duration;
+import java.util.List;
+import dev.bulkhead.cli.Main;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +17,7 @@ public final class JobProcess implements AutoCloseable {
     private final Path folder;
     private final String command;
     private final String heap;
-    private volatile Process process;
+    private volatile LoggedProcess process;
 
     public JobProcess(Path folder, String name, String settings) throws IOException {
         this(folder, name, "run", "-Xmx256m", settings + "state.dir: '" + folder.resolve(name) + "'\n");
@@ -47,24 +50,8 @@ public final class JobProcess implements AutoCloseable {
         return folder.resolve(name);
     }
 
-    private Path log() {
-        return folder.resolve(name + ".log");
-    }
-
     private void start() throws IOException {
-        process = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:+UseSerialGC",
-                        heap,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        "dev.bulkhead.cli.Main",
-                        command,
-                        file().toString())
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log().toFile()))
-                .start();
+        process = new LoggedProcess(Processes.java(List.of(heap), Main.class, command, file().toString()), folder.resolve(name + ".log"), Duration.ofMinutes(2));
     }
 
     public void killAndStart() throws IOException {
@@ -74,10 +61,7 @@ public final class JobProcess implements AutoCloseable {
 
     /** Sends a signal, such as {@code STOP}. */
     public void signal(String signal) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid())
-                        .start()
-                        .waitFor())
-                .isZero();
+        process.signal(signal);
     }
 
     public boolean isAlive() {
@@ -89,25 +73,24 @@ public final class JobProcess implements AutoCloseable {
     }
 
     public String output() {
-        return "\n" + name + ":\n" + Unchecked.get(() -> new String(Files.readAllBytes(log()), UTF_8));
+        return "\n" + name + ":\n" + process.output();
     }
 
     /** Waits for the end, and returns the output. */
     public String expect(int exit) throws InterruptedException {
-        assertThat(process.waitFor(120, TimeUnit.SECONDS)).as(this::output).isTrue();
-        assertThat(process.exitValue()).as(this::output).isEqualTo(exit);
+        process.expect(exit);
         return output();
     }
 
     /** It has to end well after SIGTERM. */
     public String stop() throws InterruptedException {
-        process.destroy();
+        process.terminate();
         return expect(0);
     }
 
     /** Kills it. */
     @Override
     public void close() {
-        process.destroyForcibly().onExit().join();
+        process.close();
     }
 }

@@ -1,5 +1,8 @@
 package dev.bulkhead.engine.stream;
 
+import dev.bulkhead.testing.LoggedProcess;
+import dev.bulkhead.testing.Processes;
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -50,13 +53,13 @@ class TracingTest extends StreamCase {
     @Test
     void aLogThatComesLateIsAStreamsBottleneck() throws Exception {
         followChanges();
-        String sender = source.value("SELECT active_pid FROM pg_replication_slots WHERE database = current_database()");
-        signal("-STOP", sender);
+        long sender = Long.parseLong(source.value("SELECT active_pid FROM pg_replication_slots WHERE database = current_database()"));
+        Processes.signal("STOP", sender);
         try {
             source.execute(add("a", 201, 201, 0));
             source.execute("SELECT pg_sleep(1)");
         } finally {
-            signal("-CONT", sender);
+            Processes.signal("CONT", sender);
         }
 
         assertThat(bottleneckOf(1)).isEqualTo(Leg.READ);
@@ -164,12 +167,5 @@ class TracingTest extends StreamCase {
 
     private Path folder() {
         return job.job().stateDir().resolve(StateFolder.TRACES);
-    }
-
-    private static void signal(String signal, String process) throws Exception {
-        assertThat(new ProcessBuilder("bash", "-c", "kill " + signal + " " + process)
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 }
