@@ -1,13 +1,11 @@
 package dev.bulkhead.api;
 
-import dev.bulkhead.cli.Main;
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.bulkhead.cli.Main;
 import dev.bulkhead.model.JobEvent;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
@@ -15,6 +13,7 @@ import dev.bulkhead.model.TableState;
 import dev.bulkhead.state.StateFolder;
 import dev.bulkhead.state.StopRequests;
 import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.Processes;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;

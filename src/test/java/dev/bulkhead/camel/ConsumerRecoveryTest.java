@@ -1,13 +1,12 @@
 package dev.bulkhead.camel;
 
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.api.Bulkhead;
 import dev.bulkhead.api.EmbeddedJob;
 import dev.bulkhead.model.RowKind;
 import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.Processes;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Path;

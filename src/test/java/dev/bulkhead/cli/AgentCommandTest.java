@@ -1,8 +1,5 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -10,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.bulkhead.agent.ScriptedJob;
 import dev.bulkhead.edge.Tls;
 import dev.bulkhead.json.Json;
+import dev.bulkhead.testing.Processes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -50,7 +48,11 @@ class AgentCommandTest {
 
     /** With the launcher's collector, and the service's heap. */
     private Process start(Path file) throws IOException {
-        Process process = Processes.java(List.of("-XX:NewSize=32m", "-Xmx64m", "-Djava.io.tmpdir=" + root), Main.class, "agent", file.toString())
+        Process process = Processes.java(
+                        List.of("-XX:NewSize=32m", "-Xmx64m", "-Djava.io.tmpdir=" + root),
+                        Main.class,
+                        "agent",
+                        file.toString())
                 .redirectOutput(root.resolve("log").toFile())
                 .start();
         processes.add(process);

@@ -1,16 +1,11 @@
 package dev.bulkhead.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.cli.command.Cancellation;
-import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.testing.ClosedPort;
 import dev.bulkhead.testing.ModelServer;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -401,6 +396,7 @@ class AskCommandTest {
     }
 
     private Invocation typing(String input, boolean interactive, Object... arguments) {
-        return Invocation.typing(input, interactive, environment, Stream.concat(Stream.of("ask"), Arrays.stream(arguments)));
+        return Invocation.typing(
+                input, interactive, environment, Stream.concat(Stream.of("ask"), Arrays.stream(arguments)));
     }
 }

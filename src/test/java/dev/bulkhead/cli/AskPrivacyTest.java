@@ -1,15 +1,10 @@
 package dev.bulkhead.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.cli.command.Cancellation;
 import dev.bulkhead.cli.output.ExitCode;
-import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.testing.ModelServer;
 import dev.bulkhead.testing.TestDatabase;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

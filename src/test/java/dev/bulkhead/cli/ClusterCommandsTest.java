@@ -1,8 +1,5 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
@@ -10,6 +7,7 @@ import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.Processes;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -1,14 +1,10 @@
 package dev.bulkhead.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.bulkhead.cli.command.Cancellation;
-import dev.bulkhead.cli.output.Terminal;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.testing.ModelServer;
 import dev.bulkhead.testing.TestDatabase;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +42,12 @@ class ExplainCommandTest {
     }
 
     private Invocation explain(ModelServer model, String... options) {
-        return Invocation.typing("", false, model.environment(), Stream.concat(Stream.of("explain", job.toString()), Stream.of(options))).expect(0);
+        return Invocation.typing(
+                        "",
+                        false,
+                        model.environment(),
+                        Stream.concat(Stream.of("explain", job.toString()), Stream.of(options)))
+                .expect(0);
     }
 
     @Test

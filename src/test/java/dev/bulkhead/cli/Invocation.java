@@ -1,15 +1,15 @@
 package dev.bulkhead.cli;
 
-import java.io.ByteArrayInputStream;
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.cli.command.Cancellation;
 import dev.bulkhead.cli.output.Terminal;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** One command line, run in this process. */
 public record Invocation(int exit, String out, String err) {
@@ -19,7 +19,8 @@ public record Invocation(int exit, String out, String err) {
     }
 
     /** With this standard input, which is a terminal's if {@code interactive}, and these variables. */
-    public static Invocation typing(String input, boolean interactive, Map<String, String> environment, Stream<?> arguments) {
+    public static Invocation typing(
+            String input, boolean interactive, Map<String, String> environment, Stream<?> arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Terminal terminal = new Terminal(new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, interactive);

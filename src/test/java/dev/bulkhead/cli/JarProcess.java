@@ -2,17 +2,14 @@ package dev.bulkhead.cli;
 
 import dev.bulkhead.testing.LoggedProcess;
 import dev.bulkhead.testing.Processes;
-import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** The packaged jar as a process of its own, in an ASCII locale. */
 final class JarProcess extends LoggedProcess {
@@ -26,14 +23,18 @@ final class JarProcess extends LoggedProcess {
 
     JarProcess(Path folder, List<String> javaOptions, Map<String, String> variables, String... arguments)
             throws IOException {
-        super(builder(folder, javaOptions, variables, arguments), Files.createTempFile(folder, "output", ".log"), Duration.ofSeconds(90));
+        super(
+                builder(folder, javaOptions, variables, arguments),
+                Files.createTempFile(folder, "output", ".log"),
+                Duration.ofSeconds(90));
     }
 
     JarProcess(Path folder, String... arguments) throws IOException {
         this(folder, List.of(), arguments);
     }
 
-    private static ProcessBuilder builder(Path folder, List<String> javaOptions, Map<String, String> variables, String... arguments) {
+    private static ProcessBuilder builder(
+            Path folder, List<String> javaOptions, Map<String, String> variables, String... arguments) {
         List<String> command = new ArrayList<>();
         command.add(Processes.JAVA);
         command.add("-XX:TieredStopAtLevel=1");
@@ -47,8 +48,7 @@ final class JarProcess extends LoggedProcess {
         command.addAll(javaOptions);
         command.addAll(List.of("-jar", JAR.toString()));
         command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(folder.toFile());
+        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         // A developer's own key must not make a test call a real provider.
         builder.environment().keySet().removeIf(name -> name.matches("(ANTHROPIC_|OPENAI_|AWS_|BULKHEAD_MODEL).*"));
         builder.environment().putAll(Map.of("LC_ALL", "C", "SECRET", "tulip-4410"));

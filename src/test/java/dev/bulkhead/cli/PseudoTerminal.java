@@ -1,12 +1,10 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.bulkhead.testing.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

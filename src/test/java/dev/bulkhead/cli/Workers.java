@@ -1,7 +1,5 @@
 package dev.bulkhead.cli;
 
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.bulkhead.cli.command.Cancellation;
@@ -14,6 +12,7 @@ import dev.bulkhead.state.EndpointFile;
 import dev.bulkhead.state.StatusJson;
 import dev.bulkhead.testing.KafkaServer;
 import dev.bulkhead.testing.PostgresServer;
+import dev.bulkhead.testing.Processes;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,7 +23,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,7 +95,11 @@ final class Workers implements AutoCloseable {
     }
 
     private String[] runLine(String worker, String... options) {
-        return line(worker, "run", Stream.concat(Stream.of("--set", "cluster.worker=" + worker), Stream.of(options)).toArray(String[]::new));
+        return line(
+                worker,
+                "run",
+                Stream.concat(Stream.of("--set", "cluster.worker=" + worker), Stream.of(options))
+                        .toArray(String[]::new));
     }
 
     private String[] line(String machine, String command, String... arguments) {

@@ -1,15 +1,13 @@
 package dev.bulkhead.testing;
 
-import java.time.Duration;
-import java.util.List;
-import dev.bulkhead.cli.Main;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.cli.Main;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
+import java.util.List;
 
 /** {@code bulkhead run} or {@code bulkhead agent} as a process of its own, from the tests' classes. Its job file, state and log are named after it. */
 public final class JobProcess implements AutoCloseable {
@@ -51,7 +49,10 @@ public final class JobProcess implements AutoCloseable {
     }
 
     private void start() throws IOException {
-        process = new LoggedProcess(Processes.java(List.of(heap), Main.class, command, file().toString()), folder.resolve(name + ".log"), Duration.ofMinutes(2));
+        process = new LoggedProcess(
+                Processes.java(List.of(heap), Main.class, command, file().toString()),
+                folder.resolve(name + ".log"),
+                Duration.ofMinutes(2));
     }
 
     public void killAndStart() throws IOException {

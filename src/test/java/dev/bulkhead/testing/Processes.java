@@ -11,7 +11,8 @@ import java.util.List;
 public final class Processes {
 
     /** The program that runs the tests. */
-    public static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    public static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     private Processes() {}
 
@@ -26,7 +27,9 @@ public final class Processes {
 
     /** Sends a signal, such as {@code STOP}, which Java cannot. */
     public static void signal(String name, long pid) throws IOException, InterruptedException {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid).start().waitFor())
+        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid)
+                        .start()
+                        .waitFor())
                 .as("SIG%s to process %s", name, pid)
                 .isZero();
     }

@@ -48,7 +48,8 @@ public record Tables(int count, int rows) {
     }
 
     /** Each table gets a transaction of its own, since one for all would run out of locks. */
-    public static void forEach(TestDatabase database, List<String> tables, Function<String, String> sql) throws SQLException {
+    public static void forEach(TestDatabase database, List<String> tables, Function<String, String> sql)
+            throws SQLException {
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
             for (String table : tables) {

@@ -1,8 +1,8 @@
 package dev.bulkhead.bench.rig;
 
-import dev.bulkhead.bench.data.Address;
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.bench.data.Address;
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,5 +1,7 @@
 package dev.bulkhead.bench.workload;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.bulkhead.bench.data.Address;
 import dev.bulkhead.bench.rig.Client;
 import dev.bulkhead.bench.rig.Effort;
@@ -8,8 +10,6 @@ import dev.bulkhead.bench.rig.Job;
 import dev.bulkhead.bench.rig.Project;
 import dev.bulkhead.bench.rig.Report;
 import dev.bulkhead.bench.rig.Timing;
-import static org.awaitility.Awaitility.await;
-
 import dev.bulkhead.testing.DeployTools;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;

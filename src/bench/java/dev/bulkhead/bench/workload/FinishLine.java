@@ -1,10 +1,10 @@
 package dev.bulkhead.bench.workload;
 
+import static org.awaitility.Awaitility.await;
+
 import dev.bulkhead.bench.data.Dialect;
 import dev.bulkhead.bench.data.Tables;
 import dev.bulkhead.bench.rig.Client;
-import static org.awaitility.Awaitility.await;
-
 import dev.bulkhead.testing.TestDatabase;
 import java.io.IOException;
 import java.sql.Connection;

@@ -1,8 +1,5 @@
 package dev.bulkhead.engine.stream;
 
-import dev.bulkhead.testing.LoggedProcess;
-import dev.bulkhead.testing.Processes;
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +9,7 @@ import dev.bulkhead.engine.trace.TraceReport;
 import dev.bulkhead.engine.trace.Traces;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.state.StateFolder;
+import dev.bulkhead.testing.Processes;
 import dev.bulkhead.testing.TestJob;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -53,7 +51,8 @@ class TracingTest extends StreamCase {
     @Test
     void aLogThatComesLateIsAStreamsBottleneck() throws Exception {
         followChanges();
-        long sender = Long.parseLong(source.value("SELECT active_pid FROM pg_replication_slots WHERE database = current_database()"));
+        long sender = Long.parseLong(
+                source.value("SELECT active_pid FROM pg_replication_slots WHERE database = current_database()"));
         Processes.signal("STOP", sender);
         try {
             source.execute(add("a", 201, 201, 0));

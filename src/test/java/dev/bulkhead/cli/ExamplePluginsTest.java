@@ -17,8 +17,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Builds {@code examples/function} as the manual says, and calls it from a job. */
-class ExampleFunctionTest {
+/** Builds the plugins under {@code examples} as the manual says, and uses them in jobs. */
+class ExamplePluginsTest {
 
     private static final AtomicInteger OPENED = new AtomicInteger();
     private static final AtomicInteger CLOSED = new AtomicInteger();
@@ -94,6 +94,47 @@ class ExampleFunctionTest {
                 .containsExactly("+49301234", "+15550100", "-");
         assertThat(run.out() + run.err()).contains("strangers", "function PHONE failed", "no calling code");
         assertThat(OPENED.get()).isGreaterThanOrEqualTo(2).isEqualTo(CLOSED.get());
+    }
+
+    @Test
+    void theExampleSinkTakesRowsAndBlamesNoTableForItsFile() throws IOException {
+        Path plugins = Files.createDirectories(folder.resolve("plugins"));
+        String classes = folder.resolve("classes").toString();
+        String sources = "examples/connector/src";
+        tool(
+                "javac",
+                "-cp",
+                "target/classes",
+                "-d",
+                classes,
+                sources + "/example/Diary.java",
+                sources + "/example/DiaryConnector.java");
+        tool("jar", "cf", plugins + "/diary.jar", "-C", classes, ".", "-C", sources, ".");
+        System.setProperty("bulkhead.plugins", plugins.toString());
+        source.execute(
+                "CREATE TABLE people (id int PRIMARY KEY, name text); INSERT INTO people VALUES (1, 'Ada'), (2, NULL)");
+        Path job = Files.writeString(
+                folder.resolve("job.yaml"), """
+                state.dir: %s
+                job.retry.times: 0
+                multi_table.failure_policy: CONTINUE_OTHER_TABLES
+                source: {url: '%s', user: %s}
+                sink.type: diary
+                """.formatted(folder.resolve("state"), source.url(), source.user()));
+        Path diary = folder.resolve("out/diary.txt");
+
+        assertThat(Invocation.of("check", job).expect(2).err()).contains("sink.file is required");
+        assertThat(Invocation.of("run", job, "--set", "sink.file=" + diary)
+                        .expect(1)
+                        .err())
+                .contains("Make sink.file writable");
+        Files.createDirectory(diary.getParent());
+        Invocation.of("run", job, "--set", "sink.file=" + diary).expect(0);
+
+        assertThat(Files.readAllLines(diary))
+                .containsExactly(
+                        "public.people insert {\"id\":1,\"name\":\"Ada\"}",
+                        "public.people insert {\"id\":2,\"name\":null}");
     }
 
     private static void tool(String name, String... arguments) {
