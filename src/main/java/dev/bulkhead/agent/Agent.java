@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.host.HostName;
 
 /** A thread for each input, one that sends, and the caller's, which looks after the spool and the status. */
 public final class Agent {
@@ -155,13 +156,8 @@ public final class Agent {
 
     /** A host that cannot name itself gets a name at random, which its spool keeps. */
     private static String hostName() {
-        String name;
-        try {
-            name = InetAddress.getLocalHost().getHostName();
-        } catch (UnknownHostException unlisted) {
-            name = "";
-        }
-        return Protocol.isAgentName(name) && !name.equals("localhost")
+        String name = HostName.lookUp();
+        return Protocol.isAgentName(name) && !name.equals(HostName.UNKNOWN)
                 ? name
                 : "agent-" + UUID.randomUUID().toString().substring(0, 8);
     }

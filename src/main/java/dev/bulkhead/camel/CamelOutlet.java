@@ -7,6 +7,8 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import net.sf.jsqlparser.schema.Table;
+import dev.bulkhead.host.Daemons;
+import dev.bulkhead.engine.stream.feed.Feed;
 
 /** One try at sending a job's rows through Camel. */
 final class CamelOutlet implements Outlet {
@@ -15,11 +17,7 @@ final class CamelOutlet implements Outlet {
     private final ExchangeFaults faults;
 
     /** Users' routes run here, where they can be interrupted without harm to a worker's connections and files. */
-    private final ExecutorService senders = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "bulkhead-sender");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService senders = Executors.newCachedThreadPool(Daemons.factory("sender"));
 
     CamelOutlet(Post post, ExchangeFaults faults) {
         this.post = post;

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import dev.bulkhead.host.Daemons;
 
 /** A try's plan, made on a thread of its own: the routes are set up meanwhile, and a silent server cannot delay a stop. */
 final class Planning {
@@ -24,11 +25,7 @@ final class Planning {
 
     Planning(Job job, Supplier<Try.Ready> plan) {
         this.job = job;
-        this.result = CompletableFuture.supplyAsync(plan, task -> {
-            Thread planner = new Thread(task, "bulkhead-planner");
-            planner.setDaemon(true);
-            planner.start();
-        });
+        this.result = CompletableFuture.supplyAsync(plan, task -> Daemons.start("planner", task));
     }
 
     /** Nothing if the job is halted first. */

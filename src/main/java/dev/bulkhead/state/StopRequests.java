@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import dev.bulkhead.host.Daemons;
 
 /**
  * Asks a running job to stop by a file in its folder, which also reaches another container or machine. The file is
@@ -65,8 +66,7 @@ public final class StopRequests {
     /** Starts a thread that runs the action once if a request comes, and ends when it is interrupted. */
     static Thread watch(Path folder, String process, Runnable action) {
         File request = folder.resolve(PREFIX + process).toFile();
-        Thread watcher = new Thread(
-                () -> {
+        return Daemons.start("stop", () -> {
                     try {
                         while (!request.delete()) {
                             Thread.sleep(2 * POLL_MILLIS);
@@ -75,10 +75,6 @@ public final class StopRequests {
                     } catch (InterruptedException released) {
                         Thread.currentThread().interrupt();
                     }
-                },
-                "bulkhead-stop");
-        watcher.setDaemon(true);
-        watcher.start();
-        return watcher;
+                });
     }
 }

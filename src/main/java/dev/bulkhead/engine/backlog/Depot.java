@@ -19,6 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import dev.bulkhead.host.Daemons;
 
 /**
  * The backlogs of one worker's try. They are kept in the cluster's topic, and the folder only has a copy to replay from.
@@ -55,8 +56,7 @@ public final class Depot implements Backlogs {
         partitions = post.side().call(post.locker()::partitions);
         stocktaking = new Stocktaking(
                 post.term(), post.own().stream().filter(own -> own < partitions).collect(Collectors.toSet()), journal);
-        fetcher = new Thread(() -> takeStock(onFailure), "bulkhead-backlog");
-        fetcher.setDaemon(true);
+        fetcher = Daemons.unstarted("backlog", () -> takeStock(onFailure));
     }
 
     /** {@code journal} is what the journal had of all workers' tables when the term had claimed it. */

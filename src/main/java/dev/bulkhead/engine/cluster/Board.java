@@ -8,6 +8,7 @@ import dev.bulkhead.plugin.Group;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import dev.bulkhead.host.Daemons;
 
 /** One stay in the group, from connecting to leaving or failing. It reads the board on a thread of its own. */
 final class Board implements AutoCloseable {
@@ -47,9 +48,7 @@ final class Board implements AutoCloseable {
         long from = Math.max(span.begin(), Math.min(earlier.orElse(span.end()), span.end()));
         offset = from;
         Channel.Tail tail = side.call(() -> group.board().tail(0, from));
-        Thread thread = new Thread(() -> read(tail), "bulkhead-board");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("board", () -> read(tail));
         return from;
     }
 

@@ -2,6 +2,7 @@ package dev.bulkhead.engine.cluster;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import dev.bulkhead.host.HostName;
 
 /**
  * A process of the job.
@@ -12,11 +13,6 @@ import java.net.UnknownHostException;
 public record Worker(String id, String name) {
 
     static String nameOfThisProcess() {
-        long process = ProcessHandle.current().pid();
-        try {
-            return InetAddress.getLocalHost().getHostName() + ":" + process;
-        } catch (UnknownHostException nameless) {
-            return "localhost:" + process;
-        }
+        return HostName.lookUp() + ":" + ProcessHandle.current().pid();
     }
 }

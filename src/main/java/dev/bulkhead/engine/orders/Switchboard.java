@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import dev.bulkhead.host.Daemons;
 
 /** Carries one term's questions to its workers, and their answers back. Any thread may call it. */
 final class Switchboard {
@@ -113,8 +114,7 @@ final class Switchboard {
 
     private void take(Worker asker, Call question) {
         owed.incrementAndGet();
-        Thread thread = new Thread(
-                () -> {
+        Daemons.start("order", () -> {
                     try {
                         send(asker, Call.ANSWER, answerTo(question), this::hear);
                     } catch (Fault.Shared unsent) {
@@ -122,10 +122,7 @@ final class Switchboard {
                     } finally {
                         owed.decrementAndGet();
                     }
-                },
-                "bulkhead-order");
-        thread.setDaemon(true);
-        thread.start();
+                });
     }
 
     private Call answerTo(Call question) {

@@ -15,6 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import dev.bulkhead.host.Daemons;
 
 /** Keeps the job's state in step with one process's run. Any thread may call it. */
 public final class Reports {
@@ -49,9 +50,7 @@ public final class Reports {
         if (!standing.isEmpty() || presumed == RunKind.STREAM) {
             state.writeStatus(report);
         }
-        Thread opener = new Thread(() -> enter(report), "bulkhead-state");
-        opener.setDaemon(true);
-        opener.start();
+        Daemons.start("state", () -> enter(report));
     }
 
     /** The tables are known. Called again for each try after a shared failure. */

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import dev.bulkhead.host.Daemons;
 
 /** One try at a streaming job: it follows the source until the job is halted. */
 public final class StreamTry implements Try, Observer {
@@ -106,9 +107,7 @@ public final class StreamTry implements Try, Observer {
             following.start(wish);
             following.startCopies();
             if (!oversight.job().isEndless()) {
-                Thread finisher = new Thread(() -> whileAtWork(this::finish), "bulkhead-finisher");
-                finisher.setDaemon(true);
-                finisher.start();
+                Daemons.start("finisher", () -> whileAtWork(this::finish));
             }
         }
         while (!place.isHalted()) {

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.host.Daemons;
 
 /**
  * Lends a fixed number of workers to whatever has work. Large tables get half of them while others wait, what was
@@ -61,9 +62,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     private synchronized void hire() {
-        Thread worker = new Thread(this::work, "bulkhead-worker-" + ++hired);
-        worker.setDaemon(true);
-        worker.start();
+        Daemons.start("worker-" + ++hired, this::work);
     }
 
     public int size() {

@@ -48,6 +48,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
+import dev.bulkhead.host.Daemons;
 
 /** One try's following of a source: its reader, its tables and their checkpoints, from start to stop. */
 public final class Following {
@@ -135,9 +136,7 @@ public final class Following {
 
     /** Reads the log on a thread of its own. */
     public void start(Outset.Wish wish) {
-        Thread reader = new Thread(() -> read(wish), "bulkhead-reader");
-        reader.setDaemon(true);
-        reader.start();
+        Daemons.start("reader", () -> read(wish));
         pulse.start(outset.sink());
         market.open();
         place.scheduler().start();

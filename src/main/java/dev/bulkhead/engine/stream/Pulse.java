@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import dev.bulkhead.host.Daemons;
 
 /** Notices a sink whose link has fallen silent, which would otherwise leave a checkpoint waiting for ever. */
 final class Pulse implements AutoCloseable {
@@ -22,9 +23,7 @@ final class Pulse implements AutoCloseable {
     /** Asks the sink every few seconds, on a thread of its own. */
     void start(End sink) {
         answeredNanos = System.nanoTime();
-        Thread asker = new Thread(() -> keepAsking(sink), "bulkhead-pulse");
-        asker.setDaemon(true);
-        asker.start();
+        Daemons.start("pulse", () -> keepAsking(sink));
     }
 
     private void keepAsking(End sink) {

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import dev.bulkhead.host.Daemons;
 
 /** Measures the state store now and then, on a thread of its own, since the store may be busy or silent. */
 public final class StoreGauge {
@@ -39,11 +40,7 @@ public final class StoreGauge {
     private synchronized CompletableFuture<Optional<StateStore.Size>> latest() {
         if (size.isDone() && System.nanoTime() - askedNanos >= FRESH.toNanos()) {
             askedNanos = System.nanoTime();
-            size = CompletableFuture.supplyAsync(this::measure, work -> {
-                Thread thread = new Thread(work, "bulkhead-store-gauge");
-                thread.setDaemon(true);
-                thread.start();
-            });
+            size = CompletableFuture.supplyAsync(this::measure, work -> Daemons.start("store-gauge", work));
         }
         return size;
     }

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import dev.bulkhead.host.Daemons;
 
 /** Takes events to one listener, in order and on a thread of its own, so that the job never waits for it. */
 public final class Mailbox {
@@ -26,7 +27,7 @@ public final class Mailbox {
     private final Function<Throwable, String> wording;
     private final BlockingQueue<JobEvent> waiting = new LinkedBlockingQueue<>();
     private final AtomicBoolean overflowed = new AtomicBoolean();
-    private final Thread courier = new Thread(this::deliver, "bulkhead-listener");
+    private final Thread courier = Daemons.unstarted("listener", this::deliver);
     private volatile boolean abandoned;
     private volatile boolean tellsEnd;
     private boolean failed;
@@ -42,7 +43,6 @@ public final class Mailbox {
         this.listener = listener;
         this.warnings = warnings;
         this.wording = wording;
-        courier.setDaemon(true);
     }
 
     void open() {

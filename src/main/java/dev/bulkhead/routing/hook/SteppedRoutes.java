@@ -27,6 +27,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
+import dev.bulkhead.host.Daemons;
 
 /**
  * Takes each unit through the user's steps for its table, and then on. The steps run on threads of their own, so that a slow one
@@ -45,11 +46,11 @@ public final class SteppedRoutes implements Routes, AutoCloseable {
     /** For each table that has started, the verdict on its latest unit. */
     private final Map<TablePath, CompletableFuture<Optional<TableFailure>>> latest = new ConcurrentHashMap<>();
 
-    private final ExecutorService runners = Executors.newCachedThreadPool(SteppedRoutes::thread);
+    private final ExecutorService runners = Executors.newCachedThreadPool(Daemons.factory("step"));
 
     /** Each waits for one runner, and gives up on it if need be. */
     private final ThreadPoolExecutor minders = new ThreadPoolExecutor(
-            MOST_AT_ONCE, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), SteppedRoutes::thread);
+            MOST_AT_ONCE, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.factory("step"));
 
     public SteppedRoutes(Routes next, List<Hook.Entrance> steps, Supplier<Workplace> workplace, Listeners listeners) {
         this.next = next;
@@ -158,11 +159,5 @@ public final class SteppedRoutes implements Routes, AutoCloseable {
     public void close() {
         minders.shutdownNow();
         runners.shutdownNow();
-    }
-
-    private static Thread thread(Runnable task) {
-        Thread thread = new Thread(task, "bulkhead-step");
-        thread.setDaemon(true);
-        return thread;
     }
 }

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import org.apache.camel.Exchange;
+import dev.bulkhead.host.Daemons;
 
 /** The beans of {@code routes/notify.yaml}. */
 public final class NoticeSteps {
@@ -50,9 +51,7 @@ public final class NoticeSteps {
     /** Sends the last message, and gives a receiver that hangs only a moment. */
     public void tellEnding(BiConsumer<String, Object> send) throws InterruptedException {
         leaving = true;
-        Thread messenger = new Thread(() -> send.accept("direct:notify", ""), "bulkhead-notify");
-        messenger.setDaemon(true);
-        messenger.start();
+        Thread messenger = Daemons.start("notify", () -> send.accept("direct:notify", ""));
         messenger.join(FAREWELL.toMillis());
         gone = true;
         if (!toldEnding && run.share().tellsEnd()) {

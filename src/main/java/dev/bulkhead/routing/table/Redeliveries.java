@@ -4,6 +4,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import dev.bulkhead.host.Daemons;
 
 /** The error handlers' timer. It only keeps time: a delivery that is due goes to a worker like any other work. */
 final class Redeliveries extends ScheduledThreadPoolExecutor {
@@ -11,11 +12,7 @@ final class Redeliveries extends ScheduledThreadPoolExecutor {
     private final Executor workers;
 
     Redeliveries(Executor workers) {
-        super(1, task -> {
-            Thread timer = new Thread(task, "bulkhead-redeliveries");
-            timer.setDaemon(true);
-            return timer;
-        });
+        super(1, Daemons.factory("redeliveries"));
         this.workers = workers;
         setKeepAliveTime(1, TimeUnit.SECONDS);
         allowCoreThreadTimeOut(true);

@@ -20,6 +20,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import dev.bulkhead.host.Daemons;
 
 /** What the leader does for all workers of a streaming job besides reading its log, on a thread of its own. */
 final class Capture {
@@ -71,9 +72,7 @@ final class Capture {
     }
 
     void start() {
-        Thread thread = new Thread(this::attend, "bulkhead-capture");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("capture", this::attend);
         rearguard.start();
     }
 

@@ -16,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import dev.bulkhead.host.Daemons;
 
 /**
  * Moves a shared job's position on to the least of those that its workers have recorded. It has a thread of its own, since a sink
@@ -42,8 +43,7 @@ final class Rearguard {
         this.workers = term.deal().workers().size();
         this.recorded = outset.from();
         this.starts = starts;
-        thread = new Thread(() -> attend(onFailure), "bulkhead-rearguard");
-        thread.setDaemon(true);
+        thread = Daemons.unstarted("rearguard", () -> attend(onFailure));
     }
 
     /** Up to where each partition's changes will not be read again. */
