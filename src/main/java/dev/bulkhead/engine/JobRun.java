@@ -82,7 +82,7 @@ public final class JobRun {
         this.began = clock.instant();
         this.team =
                 job.cluster().isPresent() ? new Teamwork(job, request, ending, store, this.listener, began) : Team.NONE;
-        this.reports = new Reports(job, state, ending, team, clock);
+        this.reports = new Reports(job, state, ending, team.overview(), clock);
         this.closing = new ClosingMark(job, store);
         Tenure tenure = new Tenure(Optional.of(closing), failPoints);
         this.agenda = new Agenda(job, request, tenure, ending, team, store, this.listener, clock);
@@ -98,7 +98,7 @@ public final class JobRun {
     }
 
     private boolean takeEarlierFailure(TablePath table) {
-        return team.takeEarlierFailure(table);
+        return team.overview().takeEarlierFailure(table);
     }
 
     /** Whether a try is due. */
@@ -257,23 +257,23 @@ public final class JobRun {
     }
 
     public Progress progress() {
-        return team.whole(current.map(Try::progress).orElse(new Progress(0, 0, 0, 0, 0)));
+        return team.overview().whole(current.map(Try::progress).orElse(new Progress(0, 0, 0, 0, 0)));
     }
 
     /** The state store, if it is known to have the job's dead letters as they are now. */
     public Optional<StateStore> letters() {
         return current.filter(Try::hasMirroredLetters)
-                .filter(any -> team.leads() || team.tellsEnd())
+                .filter(any -> share().leads() || share().tellsEnd())
                 .map(any -> store);
     }
 
     public Share share() {
-        return team;
+        return team.share();
     }
 
     /** In a cluster, the tables that this process has. */
     public JobReport ownReport() {
-        return report().with(team.own(statuses()));
+        return report().with(team.overview().own(statuses()));
     }
 
     public Warnings warnings() {

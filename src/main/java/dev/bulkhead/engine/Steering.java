@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import dev.bulkhead.assist.talk.Message.Order;
 
 /** Passes the user's orders to whichever try is at work, or to all of a cluster's. */
 final class Steering implements Control {
@@ -42,12 +43,12 @@ final class Steering implements Control {
 
     @Override
     public boolean isReady() {
-        return team.isReady(job.streaming().isPresent() ? own().isPresent() : run.isAtWork());
+        return team.overview().isReady(job.streaming().isPresent() ? own().isPresent() : run.isAtWork());
     }
 
     @Override
     public boolean knowsTables() {
-        return team.knowsTables(Control.super.knowsTables());
+        return team.overview().knowsTables(Control.super.knowsTables());
     }
 
     @Override

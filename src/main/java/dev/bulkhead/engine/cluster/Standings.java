@@ -176,8 +176,10 @@ public final class Standings {
         tables.forEach((path, entry) -> all.add(Optional.ofNullable(newer.remove(path))
                 .orElseGet(() ->
                         aged(entry.status(), Duration.ofNanos(now - heardNanos.getOrDefault(entry.worker(), now))))));
-        all.addAll(newer.values());
-        all.sort(Comparator.comparing(TableStatus::table));
+        if (!newer.isEmpty()) {
+all.addAll(newer.values());
+all.sort(Comparator.comparing(TableStatus::table));
+}
         return all;
     }
 

@@ -170,7 +170,7 @@ public final class BatchTry implements Try, Tables.Observer {
                 ready.run()
                         .close(oversight
                                 .ending()
-                                .seal(job.name(), oversight.team().whole(statuses())));
+                                .seal(job.name(), oversight.team().overview().whole(statuses())));
             }
         }
     }
@@ -202,7 +202,7 @@ public final class BatchTry implements Try, Tables.Observer {
     /** The sink has to be finished even if this fails. */
     private void gather() {
         try (Echoes.Hush unused = ready.echoes().hush()) {
-            ready.part().gather(ready.plan(), oversight.team().whole(statuses()));
+            ready.part().gather(ready.plan(), oversight.team().overview().whole(statuses()));
         } catch (Fault.Shared failure) {
             oversight.fail(failure);
         }

@@ -22,7 +22,7 @@ public final class Reports {
     private final Job job;
     private final StateFolder state;
     private final Ending ending;
-    private final Team team;
+    private final Overview overview;
     private final Clock clock;
     private final Instant began;
     private final Ledger ledger = new Ledger();
@@ -31,14 +31,14 @@ public final class Reports {
     private volatile boolean told;
     private boolean ended;
 
-    public Reports(Job job, StateFolder state, Ending ending, Team team, Clock clock) {
-        this.team = team;
+    public Reports(Job job, StateFolder state, Ending ending, Overview overview, Clock clock) {
+        this.overview = overview;
         this.job = job;
         this.state = state;
         this.ending = ending;
         this.clock = clock;
         this.began = clock.instant();
-        this.chronicle = team.chronicle(new Chronicle.Own(
+        this.chronicle = overview.chronicle(new Chronicle.Own(
                 new RunRecorder(state.store(job.store()), job.store().keptRuns(), began)));
     }
 
@@ -69,19 +69,31 @@ public final class Reports {
     }
 
     /** The tables stand so, as of a checkpoint. */
-    public synchronized void standing(List<TableStatus> tables) throws IOException {
+    synchronized void standing(List<TableStatus> tables) throws IOException {
         if (!ended) {
-            JobReport report = of(tables);
-            chronicle.record(report);
-            state.writeStatus(report);
+            record(of(tables));
         }
     }
 
     /** A table has failed. */
-    public synchronized void summary(List<TableStatus> tables) throws IOException {
+    synchronized void summary(List<TableStatus> tables) throws IOException {
         if (!ended) {
             state.writeSummary(of(tables));
         }
+    }
+
+    /** Both {@link #standing} and {@link #summary}, from one look at all workers' tables. */
+    public synchronized void refresh(List<TableStatus> tables) throws IOException {
+        if (!ended) {
+            JobReport report = of(tables);
+            record(report);
+            state.writeSummary(report);
+        }
+    }
+
+    private void record(JobReport report) throws IOException {
+        chronicle.record(report);
+        state.writeStatus(report);
     }
 
     /** A place that cannot take the ending makes it a failure, which the other places must then tell too. */
@@ -106,8 +118,8 @@ public final class Reports {
     }
 
     private JobReport of(List<TableStatus> tables, boolean over) {
-        return ending.report(job.name(), kind, over, team.whole(tables), Duration.between(began, clock.instant()))
-                .by(team.workers());
+        return ending.report(job.name(), kind, over, overview.whole(tables), Duration.between(began, clock.instant()))
+                .by(overview.workers());
     }
 
     private void publish(List<TableStatus> tables) {

@@ -3,6 +3,8 @@ package dev.bulkhead.engine.run;
 /** Which of the things that a job does once fall to this process. The defaults are for one that has the job to itself. */
 public interface Share {
 
+    Share ALL = new Share() {};
+
     /** Whether it speaks for the running job just now. */
     default boolean leads() {
         return true;

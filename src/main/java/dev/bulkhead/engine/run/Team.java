@@ -13,8 +13,17 @@ import java.util.List;
 import java.util.Optional;
 
 /** Those with whom a process shares its job. The defaults are for one that has it to itself. Any thread may call it. */
-public interface Team extends Share, AutoCloseable {
+public interface Team extends AutoCloseable {
+
     Team NONE = new Team() {};
+
+    default Overview overview() {
+        return Overview.ALONE;
+    }
+
+    default Share share() {
+        return Share.ALL;
+    }
 
     /** Waits until the process has its share of the work, for the try that is being planned. */
     default Optional<Term> convene() throws Fault.Shared {
@@ -35,10 +44,6 @@ public interface Team extends Share, AutoCloseable {
     /** So many of its own tables have failed, one of them just now. */
     default void countFailures(long failed) {}
 
-    /** Whether the table's failure was told before the workers last changed. It says so only once. */
-    default boolean takeEarlierFailure(TablePath table) {
-        return false;
-    }
 
     /** The try has done its work, or has been halted. */
     default void ran() {}
@@ -54,32 +59,11 @@ public interface Team extends Share, AutoCloseable {
     /** Lets the others have its share while it pauses. */
     default void leave() {}
 
-    /** All of the job's tables, given its own. */
-    default List<TableStatus> whole(List<TableStatus> own) {
-        return own;
-    }
 
-    default Progress whole(Progress own) {
-        return own;
-    }
 
-    /** Those of the try's tables that are still this process's. */
-    default List<TableStatus> own(List<TableStatus> tried) {
-        return tried;
-    }
 
-    default List<WorkerStatus> workers() {
-        return List.of();
-    }
 
-    default boolean isReady(boolean atWork) {
-        return atWork;
-    }
 
-    /** Whether {@link #whole} has all tables, given whether the process's own are known. */
-    default boolean knowsTables(boolean own) {
-        return own;
-    }
 
     /** What steers the whole job just now, given what steers the process's own tables. */
     default Optional<Helm> helm(Optional<Helm> own) {
@@ -91,10 +75,6 @@ public interface Team extends Share, AutoCloseable {
         return Duration.ofSeconds(10);
     }
 
-    /** Who keeps the history, given who would for a process alone. */
-    default Chronicle chronicle(Chronicle own) {
-        return own;
-    }
 
     /** Whether the run under way is still this process's, so that its limits hold for all. */
     default boolean hasSay() {

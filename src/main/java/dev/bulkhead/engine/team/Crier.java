@@ -60,9 +60,7 @@ final class Crier {
         if (version != shownVersion && (failed != shownFailures || now - shownNanos > interval.toNanos())) {
             shownVersion = version;
             shownNanos = now;
-            List<TableStatus> own = shift.map(Shift::own).map(Try::statuses).orElse(List.of());
-            reports.standing(own);
-            reports.summary(own);
+            reports.refresh(shift.map(Shift::own).map(Try::statuses).orElse(List.of()));
             shownFailures = failed;
         }
     }

@@ -33,6 +33,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import dev.bulkhead.engine.run.Overview;
+import dev.bulkhead.engine.run.Share;
 
 /** Keeps one worker's tries in step with its cluster's terms, and its ending with the leader's. */
 public final class Teamwork implements Team, Cluster.Listener {
@@ -50,6 +52,8 @@ public final class Teamwork implements Team, Cluster.Listener {
     private final Liaison liaison;
     private final Windup windup;
     private final SharedChronicle chronicle;
+    private final Overview overview;
+    private final Share share;
     private volatile Optional<Term> term = Optional.empty();
     private volatile Optional<Shift> shift = Optional.empty();
 
@@ -69,6 +73,18 @@ public final class Teamwork implements Team, Cluster.Listener {
         this.liaison = new Liaison(cluster.standings(), ending, job.secrets(), () -> shift, this::tell);
         this.windup = new Windup(cluster, ending, liaison, this::tell, job.isEndless());
         this.chronicle = new SharedChronicle(store, job.store().keptRuns(), began, cluster);
+        this.overview = new ClusterOverview(cluster, membership, chronicle, () -> shift.isPresent());
+        this.share = new ClusterShare(cluster, this::term, chronicle, ending);
+    }
+
+    @Override
+    public Overview overview() {
+        return overview;
+    }
+
+    @Override
+    public Share share() {
+        return share;
     }
 
     private boolean reach() throws Fault.Shared {
@@ -105,10 +121,6 @@ public final class Teamwork implements Team, Cluster.Listener {
         crier.countFailures(failed);
     }
 
-    @Override
-    public boolean takeEarlierFailure(TablePath table) {
-        return cluster.standings().takeEarlierFailure(table);
-    }
 
     @Override
     public void sweep(Reports reports) throws IOException {
@@ -156,42 +168,12 @@ public final class Teamwork implements Team, Cluster.Listener {
         membership.left();
     }
 
-    @Override
-    public List<TableStatus> whole(List<TableStatus> own) {
-        List<TableStatus> all = cluster.standings()
-                .with(own(own).stream().map(table -> table.at(cluster.name())).toList());
-        return all.isEmpty() ? own : all;
-    }
 
-    @Override
-    public Progress whole(Progress own) {
-        return cluster.standings().progress();
-    }
 
-    @Override
-    public List<TableStatus> own(List<TableStatus> tried) {
-        return shift.isPresent() ? tried : List.of();
-    }
 
-    @Override
-    public long committedRows(long own) {
-        return cluster.standings().gainedRows();
-    }
 
-    @Override
-    public List<WorkerStatus> workers() {
-        return membership.workers();
-    }
 
-    @Override
-    public boolean isReady(boolean atWork) {
-        return membership.isReady(atWork && shift.isPresent());
-    }
 
-    @Override
-    public boolean knowsTables(boolean own) {
-        return cluster.standings().isKnown();
-    }
 
     @Override
     public Optional<Helm> helm(Optional<Helm> own) {
@@ -203,31 +185,10 @@ public final class Teamwork implements Team, Cluster.Listener {
         return PATIENCE;
     }
 
-    @Override
-    public Chronicle chronicle(Chronicle own) {
-        return chronicle;
-    }
 
-    @Override
-    public boolean leads() {
-        return cluster.latest().filter(Term::leads).isPresent();
-    }
 
-    @Override
-    public boolean tellsStart() {
-        return term.filter(own -> own.leads() && own.deal().gathering().isEmpty())
-                .isPresent();
-    }
 
-    @Override
-    public boolean tellsEnd() {
-        return chronicle.tellsEnd();
-    }
 
-    @Override
-    public boolean hasLeftOthers() {
-        return chronicle.hasLeftOthers() && !ending.isStopped();
-    }
 
     @Override
     public boolean hasSay() {
@@ -288,7 +249,7 @@ public final class Teamwork implements Team, Cluster.Listener {
         if (closed.getAndSet(true)) {
             return;
         }
-        boolean led = leads();
+        boolean led = share.leads();
         boolean alone = cluster.latest()
                 .filter(last -> last.deal().roles().size() == 1 && last.isSeated())
                 .isPresent();

@@ -22,7 +22,7 @@ class ReportsTest {
     void whenOnePlaceCannotTakeTheEndingTheOthersTellOfTheFailure() throws IOException {
         Job job = TestJob.between(TestDatabase.h2(), TestDatabase.h2()).job();
         try (StateFolder state = StateFolder.lock(job.stateDir())) {
-            Reports reports = new Reports(job, state, new Ending(), Team.NONE, Clock.systemUTC());
+            Reports reports = new Reports(job, state, new Ending(), Overview.ALONE, Clock.systemUTC());
             reports.open(RunKind.NEW, List.of());
             Files.createDirectory(job.stateDir().resolve("status.json.next"));
 
