@@ -9,7 +9,7 @@ import dev.bulkhead.model.WorkerStatus;
 import java.util.List;
 
 /** Removes secrets, and values that the job withholds, from the warnings of connectors. Failures are redacted where they are diagnosed. */
-public record RedactingListener(JobListener next, Secrets secrets, boolean showsData) implements JobListener {
+public record RedactingListener(JobListener next, Secrets secrets, boolean showsData) implements ForwardingListener {
 
     public RedactingListener(JobListener next, Job job) {
         this(next, job.secrets(), job.deadLetters().includeData());
@@ -18,41 +18,6 @@ public record RedactingListener(JobListener next, Secrets secrets, boolean shows
     @Override
     public String quote(String serversMessage) {
         return showsData ? serversMessage : "the server's message is " + Discretion.WITHHELD + ".";
-    }
-
-    @Override
-    public void started(int tables, int workers) {
-        next.started(tables, workers);
-    }
-
-    @Override
-    public void tableFailed(TableFailure failure) {
-        next.tableFailed(failure);
-    }
-
-    @Override
-    public void workersChanged(List<WorkerStatus> workers) {
-        next.workersChanged(workers);
-    }
-
-    @Override
-    public void tableHealed(TablePath table) {
-        next.tableHealed(table);
-    }
-
-    @Override
-    public void schemaChanged(TablePath table, String description) {
-        next.schemaChanged(table, description);
-    }
-
-    @Override
-    public void tableDone(TablePath table, long rows) {
-        next.tableDone(table, rows);
-    }
-
-    @Override
-    public boolean print(List<String> lines) {
-        return next.print(lines);
     }
 
     @Override

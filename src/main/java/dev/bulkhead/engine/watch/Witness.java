@@ -7,6 +7,7 @@ import dev.bulkhead.model.WorkerStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import dev.bulkhead.engine.event.ForwardingListener;
 
 /**
  * Counts and keeps what happens to tables, on its way to the user's log.
@@ -14,7 +15,7 @@ import java.util.function.Predicate;
  * @param toldEarlier says, once, that a table's failure was told before a cluster's workers changed
  */
 public record Witness(JobListener next, Counters counters, Optional<Outbox> outbox, Predicate<TablePath> toldEarlier)
-        implements JobListener {
+        implements ForwardingListener {
     @Override
     public void tableFailed(TableFailure failure) {
         if (toldEarlier.test(failure.table())) {
@@ -26,44 +27,9 @@ public record Witness(JobListener next, Counters counters, Optional<Outbox> outb
     }
 
     @Override
-    public void workersChanged(List<WorkerStatus> workers) {
-        next.workersChanged(workers);
-    }
-
-    @Override
     public void tableHealed(TablePath table) {
         boolean unused = toldEarlier.test(table);
         outbox.ifPresent(news -> news.healed(table));
         next.tableHealed(table);
-    }
-
-    @Override
-    public void started(int tables, int workers) {
-        next.started(tables, workers);
-    }
-
-    @Override
-    public void tableDone(TablePath table, long rows) {
-        next.tableDone(table, rows);
-    }
-
-    @Override
-    public void schemaChanged(TablePath table, String description) {
-        next.schemaChanged(table, description);
-    }
-
-    @Override
-    public boolean print(List<String> lines) {
-        return next.print(lines);
-    }
-
-    @Override
-    public void warn(String message) {
-        next.warn(message);
-    }
-
-    @Override
-    public void warn(TablePath table, String message) {
-        next.warn(table, message);
     }
 }

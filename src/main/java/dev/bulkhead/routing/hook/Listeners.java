@@ -26,9 +26,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.engine.event.ForwardingListener;
 
 /** Turns what happens in a job into events for its users' listeners, on its way to the log. */
-public final class Listeners implements JobListener {
+public final class Listeners implements ForwardingListener {
 
     /** How long a job that has ended waits for its users' listeners. */
     private static final Duration FAREWELL = Duration.ofSeconds(5);
@@ -47,6 +48,11 @@ public final class Listeners implements JobListener {
         this.share = share;
         this.job = job;
         this.next = next;
+    }
+
+    @Override
+    public JobListener next() {
+        return next;
     }
 
     static String label(JobEvent.Type type) {
@@ -159,11 +165,6 @@ public final class Listeners implements JobListener {
     }
 
     @Override
-    public void workersChanged(List<WorkerStatus> workers) {
-        next.workersChanged(workers);
-    }
-
-    @Override
     public void tableHealed(TablePath table) {
         next.tableHealed(table);
         tell(JobEvent.Type.TABLE_HEALED, table, "healed", 0, null);
@@ -185,11 +186,6 @@ public final class Listeners implements JobListener {
     public void warn(TablePath table, String message) {
         next.warn(table, message);
         tell(JobEvent.Type.WARNING, table, message, 0, null);
-    }
-
-    @Override
-    public boolean print(List<String> lines) {
-        return next.print(lines);
     }
 
     private void tell(
