@@ -26,20 +26,7 @@ public record JobReport(
         List<WorkerStatus> workers,
         List<AgentStatus> agents) {
 
-    /** For a job without agents. */
-    public JobReport(
-            String job,
-            RunKind kind,
-            JobStatus status,
-            @Nullable String error,
-            boolean failedFast,
-            List<TableStatus> tables,
-            Duration elapsed,
-            List<WorkerStatus> workers) {
-        this(job, kind, status, error, failedFast, tables, elapsed, workers, List.of());
-    }
-
-    /** For a job without a cluster. */
+    /** With only what every job has. */
     public JobReport(
             String job,
             RunKind kind,
@@ -48,7 +35,7 @@ public record JobReport(
             boolean failedFast,
             List<TableStatus> tables,
             Duration elapsed) {
-        this(job, kind, status, error, failedFast, tables, elapsed, List.of());
+        this(job, kind, status, error, failedFast, tables, elapsed, List.of(), List.of());
     }
 
     public JobReport with(List<TableStatus> other) {

@@ -26,41 +26,9 @@ public record TableStatus(
         InstantCounts instants,
         Optional<String> worker) {
 
-    /** For a table of a job without a cluster. */
-    public TableStatus(
-            TablePath table,
-            TableState state,
-            long rowsWritten,
-            long deadLetters,
-            Duration elapsed,
-            @Nullable TableFailure failure,
-            Optional<Arrears> arrears,
-            List<SchemaEvent> history,
-            InstantCounts instants) {
-        this(table, state, rowsWritten, deadLetters, elapsed, failure, arrears, history, instants, Optional.empty());
-    }
-
-    /** For a table whose sink stages no rows. */
-    public TableStatus(
-            TablePath table,
-            TableState state,
-            long rowsWritten,
-            long deadLetters,
-            Duration elapsed,
-            @Nullable TableFailure failure,
-            Optional<Arrears> arrears,
-            List<SchemaEvent> history) {
-        this(table, state, rowsWritten, deadLetters, elapsed, failure, arrears, history, InstantCounts.NONE);
-    }
-    /** For a table of a batch job, which has no arrears. */
-    public TableStatus(
-            TablePath table,
-            TableState state,
-            long rowsWritten,
-            long deadLetters,
-            Duration elapsed,
-            @Nullable TableFailure failure) {
-        this(table, state, rowsWritten, deadLetters, elapsed, failure, Optional.empty(), List.of());
+    /** With only what every table has. */
+    public TableStatus(TablePath table, TableState state, long rowsWritten, long deadLetters, Duration elapsed, @Nullable TableFailure failure) {
+        this(table, state, rowsWritten, deadLetters, elapsed, failure, Optional.empty(), List.of(), InstantCounts.NONE, Optional.empty());
     }
 
     public static TableStatus pending(TablePath table) {
@@ -75,6 +43,11 @@ public record TableStatus(
     public TableStatus with(TableState newState, InstantCounts counts) {
         return new TableStatus(
                 table, newState, rowsWritten, deadLetters, elapsed, failure, arrears, history, counts, worker);
+    }
+
+    /** As a streaming job has it. */
+    public TableStatus followed(Arrears behind, List<SchemaEvent> changes) {
+        return new TableStatus(table, state, rowsWritten, deadLetters, elapsed, failure, Optional.of(behind), changes, instants, worker);
     }
 
     public TableStatus at(String workersName) {
@@ -97,8 +70,6 @@ public record TableStatus(
 
     /** How it stands if nothing has been done for it since. */
     public TableStatus later(Duration since) {
-        Optional<Arrears> grown = arrears.map(then -> new Arrears(then.lag().plus(since), then.backlogBytes()));
-        return new TableStatus(
-                table, state, rowsWritten, deadLetters, elapsed, failure, grown, history, instants, worker);
+        return arrears.map(then -> followed(new Arrears(then.lag().plus(since), then.backlogBytes()), history)).orElse(this);
     }
 }

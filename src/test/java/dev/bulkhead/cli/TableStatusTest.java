@@ -32,15 +32,7 @@ class TableStatusTest {
     Path state;
 
     private static TableStatus table(String schema, String name, SchemaEvent... history) {
-        return new TableStatus(
-                new TablePath(schema, name),
-                TableState.STREAMING,
-                7,
-                0,
-                Duration.ZERO,
-                null,
-                Optional.of(new Arrears(Duration.ZERO, 0)),
-                List.of(history));
+        return new TableStatus(new TablePath(schema, name), TableState.STREAMING, 7, 0, Duration.ZERO, null).followed(new Arrears(Duration.ZERO, 0), List.of(history));
     }
 
     @BeforeEach
