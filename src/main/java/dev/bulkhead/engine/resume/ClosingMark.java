@@ -30,14 +30,25 @@ public record ClosingMark(Job job, StateStore store) {
         Files.deleteIfExists(file(job));
     }
 
-    static Optional<String> read(Job job) throws IOException {
-        if (job.cluster().isPresent()) {
-            try (StateStore shared = job.store().reader()) {
-                return shared.page(KEY, "").stream()
-                        .map(StateStore.Entry::value)
-                        .findFirst();
-            }
+    Optional<String> read() throws IOException {
+        return job.cluster().isPresent() ? readFrom(store) : readFile(job);
+    }
+
+    /** For a command that does not hold the job's store. */
+    static Optional<String> peek(Job job) throws IOException {
+        if (job.cluster().isEmpty()) {
+            return readFile(job);
         }
+        try (StateStore shared = job.store().reader()) {
+            return readFrom(shared);
+        }
+    }
+
+    private static Optional<String> readFrom(StateStore store) throws IOException {
+        return store.page(KEY, "").stream().map(StateStore.Entry::value).findFirst();
+    }
+
+    private static Optional<String> readFile(Job job) {
         try {
             return Optional.of(Files.readString(file(job)));
         } catch (IOException none) {

@@ -33,6 +33,11 @@ public interface Part extends Draft.Reviser {
     /** Returns when rows may be written. */
     void begin(Plan plan, Lineup lineup, BooleanSupplier halted) throws Fault.Shared, InterruptedException;
 
+    /** Whether another worker may take its tables on, so that nothing may stay staged when the try ends. */
+    default boolean handsOver() {
+        return true;
+    }
+
     /** Its own tables have ended. Asked until the answer is that the try has nothing more to wait for. */
     default boolean isThrough() throws Fault.Shared {
         return true;

@@ -79,7 +79,7 @@ public final class Resumption implements Part {
                     request,
                     RunNote.sourceOf(source),
                     tenure.flatMap(Tenure::underWay),
-                    ClosingMark.read(job),
+                    tenure.isPresent() ? tenure.get().unannounced() : ClosingMark.peek(job),
                     clock.instant(),
                     job.limits().resumeWithin());
             Opening opening = holder.flatMap(held -> held.continuing(records, facts.source()))
@@ -169,6 +169,11 @@ public final class Resumption implements Part {
     public void begin(Plan plan, Lineup lineup, BooleanSupplier halted) throws Fault.Shared {
         beginSink(plan.sink());
         run().recall(plan, lineup, halted, warnings);
+    }
+
+    @Override
+    public boolean handsOver() {
+        return tenure.flatMap(Tenure::term).isPresent();
     }
 
     void beginSink(Sink sink) throws Fault.Shared {

@@ -109,6 +109,11 @@ public final class Tenure {
         term().filter(Term::leads).ifPresent(during -> during.opened(run));
     }
 
+    /** The run that is finished, although its user has not heard so. */
+    Optional<String> unannounced() throws IOException {
+        return mark.orElseThrow().read();
+    }
+
     void closing(String run) throws IOException {
         mark.orElseThrow().set(run);
     }

@@ -178,7 +178,7 @@ public final class BatchTry implements Try, Tables.Observer {
     /** Lets go of the source, and says whether this process is to finish the sink. */
     private boolean windUp() throws Fault.Shared {
         try (Source unused = ready.plan().source()) {
-            if (oversight.term().isPresent() && !oversight.isBroken()) {
+            if (ready.part().handsOver() && !oversight.isBroken()) {
                 publish();
             }
             boolean last = oversight.team().windUp();
