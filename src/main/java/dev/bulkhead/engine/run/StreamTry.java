@@ -35,7 +35,7 @@ import java.util.function.Consumer;
 import dev.bulkhead.host.Daemons;
 
 /** One try at a streaming job: it follows the source until the job is halted. */
-public final class StreamTry implements Try, Observer {
+public final class StreamTry implements Try {
     private static final Duration GLANCE = Duration.ofMillis(50);
     private static final Duration FOR_EVER = Duration.ofDays(36_500);
 
@@ -48,9 +48,8 @@ public final class StreamTry implements Try, Observer {
     private final Clock clock;
     private final Instant began;
     private final Workplace place;
+    private final Quarantines quarantines;
     private final Following following;
-    private final AtomicBoolean summaryDue = new AtomicBoolean();
-    private final AtomicBoolean policyDue = new AtomicBoolean();
     private volatile boolean running;
     private volatile boolean silent;
     private volatile boolean sound;
@@ -67,7 +66,8 @@ public final class StreamTry implements Try, Observer {
         this.clock = clock;
         this.began = clock.instant();
         this.place = new Workplace(oversight.job(), outset.judge(), outset.workers(), oversight);
-        this.following = new Following(outset, place, store, this, echoes, clock);
+        this.quarantines = new Quarantines(oversight);
+this.following = new Following(outset, place, store, quarantines, echoes, clock);
     }
 
     public static Ready plan(Job job, Outset.Wish wish, StateStore store, Warnings warnings, Clock clock)
@@ -102,7 +102,7 @@ public final class StreamTry implements Try, Observer {
 
     @Override
     public void run() throws InterruptedException {
-        review();
+        quarantines.review(this);
         if (!place.isHalted()) {
             following.start(wish);
             following.startCopies();
@@ -113,7 +113,7 @@ public final class StreamTry implements Try, Observer {
         while (!place.isHalted()) {
             Thread.sleep(GLANCE.toMillis());
             silent = following.hangUpIfSilent();
-            review();
+            quarantines.review(this);
         }
         sound = following.hasAdvanced() || clock.instant().isAfter(began.plus(SOUND));
         oversight.team().ran();
@@ -132,41 +132,9 @@ public final class StreamTry implements Try, Observer {
         }
     }
 
-    @Override
-    public void failed(TableFailure failure) {
-        place.listener().tableFailed(failure);
-        policyDue.set(true);
-        if (oversight.job().failurePolicy() == FailurePolicy.FAIL_FAST) {
-            oversight.ending().failFast();
-        }
-    }
 
-    @Override
-    public void healed(TablePath table) {
-        place.listener().tableHealed(table);
-        changed();
-    }
 
-    @Override
-    public void changed() {
-        summaryDue.set(true);
-    }
 
-    /** Draws the consequences of the tables' latest failures. */
-    private void review() {
-        boolean failures = policyDue.getAndSet(false);
-        if (summaryDue.getAndSet(false) || failures) {
-            List<TableStatus> tables = statuses();
-            oversight.summarize(tables);
-            if (failures) {
-                oversight.applyPolicy(
-                        tables.stream().filter(table -> table.failure() != null).count());
-            }
-            if (isDown() && oversight.term().filter(Term::isShared).isEmpty()) {
-                oversight.exhaust();
-            }
-        }
-    }
 
     /** Nothing while it is starting or ending. */
     public Optional<Following> atWork() {

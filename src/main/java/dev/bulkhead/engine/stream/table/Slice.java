@@ -36,8 +36,6 @@ final class Slice implements Work, Attempt.Owner {
     private volatile Duration held = Duration.ZERO;
     private volatile Optional<Trail> trail = Optional.empty();
 
-    /** How many changes its latest delivery took. */
-    private volatile long taken;
 
     Slice(Setup setup, TableStream table, ChangeQueue queue, Bookmark bookmark, boolean probes) {
         this.setup = setup;
@@ -119,7 +117,14 @@ final class Slice implements Work, Attempt.Owner {
         return queue;
     }
 
-    /** Of the latest try at it. */
+    void beginTrail() {
+            // A probe's changes have waited for their table to heal, and not behind other work.
+            trail = setup.place()
+                    .tracer()
+                    .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
+}
+
+/** Of the latest try at it. */
     Optional<Trail> trail() {
         return trail;
     }
@@ -136,8 +141,7 @@ final class Slice implements Work, Attempt.Owner {
     @Override
     public Outcome perform() throws Fault {
         try {
-            Rereading.Need need = setup.log().canFetch() ? Rereading.Need.MARKED : Rereading.Need.LEAST;
-            return setup.place().perform(() -> deliver(need, Long.MAX_VALUE));
+            return setup.place().perform(new Courier(setup, this, probes)::deliver);
         } catch (Fault.Transient passing) {
             table.pace().markBlocked();
             throw passing;
@@ -146,104 +150,10 @@ final class Slice implements Work, Attempt.Owner {
         }
     }
 
-    private Outcome deliver(Rereading.Need need, long mostChanges) throws Fault {
-        Attempt attempt = setup.place().attempts().begin(this);
-        boolean keyed = false;
-        try (attempt) {
-            if (!enter(attempt)) {
-                return new Outcome.Abandoned();
-            }
-            if (probes) {
-                attempt.enterUnwatched(Phase.CHECKPOINT);
-                setup.sink().instants().probe(path());
-            }
-            Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
-            // A probe's changes have waited for their table to heal, and not behind other work.
-            trail = setup.place()
-                    .tracer()
-                    .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
-            keyed = !fitting.identity().isEmpty();
-            return bring(fitting, need, mostChanges, attempt);
-        } catch (Backlog.Damaged damage) {
-            return new Outcome.Outdated(String.valueOf(damage.getMessage()));
-        } catch (RowMissingException missing) {
-            if (!setup.log().canFetch()) {
-                return singleOut(need, attempt, missing);
-            }
-            return keyed && need == Rereading.Need.MARKED
-                    ? deliver(Rereading.Need.PARTIAL, mostChanges)
-                    : new Outcome.Outdated(String.valueOf(missing.getMessage()));
-        } catch (Exception error) {
-            Judge judge = setup.place().judge();
-            if (readsAlteredTable(attempt, error)) {
-                return new Outcome.Outdated(
-                        "some of its rows have to be read again, and its structure has changed meanwhile");
-            }
-            boolean mendable = probes
-                    && keyed
-                    && setup.log().canFetch()
-                    && need != Rereading.Need.ALL
-                    && (judge.concernsRow(attempt.phase(), error) || mayBeLetterLimit(attempt, error));
-            return mendable
-                    ? deliver(Rereading.Need.ALL, mostChanges)
-                    : setup.place().attempts().explain(attempt, error);
-        } catch (Error fatal) {
-            throw Judge.unforeseen(fatal, setup.place().job().secrets());
-        }
-    }
 
-    /** Neither the source nor a fresh copy would bring the row. So the slice is halved until one change is left, which is refused. */
-    private Outcome singleOut(Rereading.Need need, Attempt attempt, RowMissingException missing) throws Fault {
-        if (taken > 1) {
-            return deliver(need, taken / 2);
-        }
-        // Its letter could take the place of one that has the whole row.
-        boolean rowsAside =
-                Side.sink(setup.place().job()).call(() -> setup.admissions().hasRowsAside(path()));
-        if (need == Rereading.Need.LEAST && !rowsAside) {
-            return deliver(Rereading.Need.PARTIAL, 1);
-        }
-        Refusal reason = Refusal.ofTable(
-                String.valueOf(missing.getMessage()),
-                rowsAside
-                        ? "Replay or discard the table's dead letters, which may have that row, and it goes on by itself"
-                        : "Put the row into the target, or have the source's writer send every value of an update");
-        return setup.place().attempts().explain(attempt, reason);
-    }
 
-    private boolean mayBeLetterLimit(Attempt attempt, Exception error) {
-        return setup.place().job().deadLetters().enabled()
-                && attempt.phase() == Phase.RUNTIME_WRITE
-                && error instanceof Refusal refusal
-                && refusal.scope() == Scope.TABLE;
-    }
 
-    private Outcome bring(Fitting fitting, Rereading.Need need, long mostChanges, Attempt attempt) throws Exception {
-        Turning turning = new Turning(setup, this, attempt);
-        Optional<Settling.Sighting> sighting = table.settling().take();
-        Optional<Delivery.Delivered> settled =
-                sighting.isPresent() ? turning.settle(fitting.source(), sighting.get()) : Optional.empty();
-        if (settled.isPresent()) {
-            return settled.get();
-        }
-        Delivery delivery = new Delivery(setup, this, attempt, fitting);
-        try {
-            return delivery.run(need, Math.min(mostChanges, table.pace().mostChanges()));
-        } catch (Turning.Loosened loosened) {
-            attempt.releaseWriter();
-            return turning.loosen(loosened.succession);
-        } finally {
-            taken = delivery.taken();
-        }
-    }
 
-    /** Rows cannot be read again by a structure that their table no longer has. */
-    private boolean readsAlteredTable(Attempt attempt, Exception error) {
-        return attempt.phase() == Phase.RUNTIME_READ
-                && !attempt.isInterrupted()
-                && table.settling().isOpen()
-                && Side.source(setup.place().job()).diagnose(error).scope() == Scope.TABLE;
-    }
 
     @Override
     public void advance(Outcome outcome) {
