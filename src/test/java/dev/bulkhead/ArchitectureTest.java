@@ -5,6 +5,8 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -53,6 +55,11 @@ class ArchitectureTest {
                         .check(SOURCE);
             }
         }
+    }
+
+    @Test
+    void thePartsOfTheEngineAndOfRoutingDependOneWay() {
+        slices().matching("dev.bulkhead.(**)").should().beFreeOfCycles().check(SOURCE.that(resideInAnyPackage("dev.bulkhead.engine..", "dev.bulkhead.routing..")));
     }
 
     @Test
