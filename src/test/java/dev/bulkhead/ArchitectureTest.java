@@ -17,7 +17,7 @@ class ArchitectureTest {
 
     /** A package may use those on the levels before its own. */
     private static final List<List<String>> LEVELS = List.of(
-            List.of("model", "host"),
+            List.of("model"),
             List.of("option", "json"),
             List.of("plugin"),
             List.of("storage", "edge"),

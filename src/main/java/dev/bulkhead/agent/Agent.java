@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.host.HostName;
+import dev.bulkhead.model.HostName;
 
 /** A thread for each input, one that sends, and the caller's, which looks after the spool and the status. */
 public final class Agent {

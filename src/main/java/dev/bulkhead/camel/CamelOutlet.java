@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import net.sf.jsqlparser.schema.Table;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.engine.stream.feed.Feed;
 
 /** One try at sending a job's rows through Camel. */
@@ -17,7 +17,7 @@ final class CamelOutlet implements Outlet {
     private final ExchangeFaults faults;
 
     /** Users' routes run here, where they can be interrupted without harm to a worker's connections and files. */
-    private final ExecutorService senders = Executors.newCachedThreadPool(Daemons.factory("sender"));
+    private final ExecutorService senders = Executors.newCachedThreadPool(Daemon.factory("bulkhead-sender"));
 
     CamelOutlet(Post post, ExchangeFaults faults) {
         this.post = post;

@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.TypeConversionException;
 import org.apache.camel.ValidationException;
+import dev.bulkhead.model.ErrorChain;
 
 /**
  * Tells how far a failed exchange reaches, by the classes and codes of its error and that one's causes.
@@ -40,7 +41,7 @@ record ExchangeFaults(List<String> rowErrors, boolean oneServer) {
     private static final Set<Integer> BUSY = Set.of(408, 429, 502, 503, 504);
 
     Diagnosis diagnose(Exception error) {
-        List<Throwable> chain = Mishaps.chain(error);
+        List<Throwable> chain = ErrorChain.of(error);
         Scope found = chain.stream().anyMatch(this::isNamed)
                 ? Scope.ROW
                 : chain.stream()

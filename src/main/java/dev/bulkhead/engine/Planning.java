@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** A try's plan, made on a thread of its own: the routes are set up meanwhile, and a silent server cannot delay a stop. */
 final class Planning {
@@ -25,7 +25,7 @@ final class Planning {
 
     Planning(Job job, Supplier<Try.Ready> plan) {
         this.job = job;
-        this.result = CompletableFuture.supplyAsync(plan, task -> Daemons.start("planner", task));
+        this.result = CompletableFuture.supplyAsync(plan, task -> Daemon.thread("bulkhead-planner", task).start());
     }
 
     /** Nothing if the job is halted first. */

@@ -10,7 +10,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * Gives each request a thread, so that a slow client keeps no other waiting, and takes it back from a client that takes
@@ -22,8 +22,8 @@ final class Clerks implements Executor {
 
     private final Duration patience;
     private final ThreadPoolExecutor threads =
-            new ThreadPoolExecutor(0, MOST, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemons.factory("http"));
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Daemons.factory("http"));
+            new ThreadPoolExecutor(0, MOST, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemon.factory("bulkhead-http"));
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Daemon.factory("bulkhead-http"));
     private final Map<Thread, Future<?>> alarms = new HashMap<>();
 
     Clerks(Duration patience) {

@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.model.ErrorChain;
 
 /** The store in a job's state folder. A reader sees it as it was when it first looked. */
 final class H2Store implements StateStore {
@@ -208,7 +209,7 @@ final class H2Store implements StateStore {
     }
 
     private StoreException explain(Exception error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+        for (Throwable cause : ErrorChain.of(error)) {
             if (cause instanceof StoreException explained) {
                 return explained;
             } else if (cause instanceof OutOfMemoryError exhausted) {

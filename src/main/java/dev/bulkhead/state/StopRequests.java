@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * Asks a running job to stop by a file in its folder, which also reaches another container or machine. The file is
@@ -66,7 +66,7 @@ public final class StopRequests {
     /** Starts a thread that runs the action once if a request comes, and ends when it is interrupted. */
     static Thread watch(Path folder, String process, Runnable action) {
         File request = folder.resolve(PREFIX + process).toFile();
-        return Daemons.start("stop", () -> {
+Thread watcher = Daemon.thread("bulkhead-stop", () -> {
                     try {
                         while (!request.delete()) {
                             Thread.sleep(2 * POLL_MILLIS);
@@ -76,5 +76,7 @@ public final class StopRequests {
                         Thread.currentThread().interrupt();
                     }
                 });
+watcher.start();
+return watcher;
     }
 }

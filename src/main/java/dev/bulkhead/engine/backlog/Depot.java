@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * The backlogs of one worker's try. They are kept in the cluster's topic, and the folder only has a copy to replay from.
@@ -56,7 +56,7 @@ public final class Depot implements Backlogs {
         partitions = post.side().call(post.locker()::partitions);
         stocktaking = new Stocktaking(
                 post.term(), post.own().stream().filter(own -> own < partitions).collect(Collectors.toSet()), journal);
-        fetcher = Daemons.unstarted("backlog", () -> takeStock(onFailure));
+        fetcher = Daemon.thread("bulkhead-backlog", () -> takeStock(onFailure));
     }
 
     /** {@code journal} is what the journal had of all workers' tables when the term had claimed it. */

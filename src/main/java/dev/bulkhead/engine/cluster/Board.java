@@ -8,7 +8,7 @@ import dev.bulkhead.plugin.Group;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** One stay in the group, from connecting to leaving or failing. It reads the board on a thread of its own. */
 final class Board implements AutoCloseable {
@@ -48,7 +48,7 @@ final class Board implements AutoCloseable {
         long from = Math.max(span.begin(), Math.min(earlier.orElse(span.end()), span.end()));
         offset = from;
         Channel.Tail tail = side.call(() -> group.board().tail(0, from));
-        Daemons.start("board", () -> read(tail));
+        Daemon.thread("bulkhead-board", () -> read(tail)).start();
         return from;
     }
 

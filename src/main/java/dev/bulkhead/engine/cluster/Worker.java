@@ -2,7 +2,7 @@ package dev.bulkhead.engine.cluster;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import dev.bulkhead.host.HostName;
+import dev.bulkhead.model.HostName;
 
 /**
  * A process of the job.

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
+import dev.bulkhead.model.ErrorChain;
 
 /** The one place that decides what follows from an error. */
 public final class Judge {
@@ -59,7 +60,7 @@ public final class Judge {
         if (diagnosis.scope().isShared()) {
             return side.shared(error);
         }
-        if (rootCause(error) instanceof OutOfMemoryError exhausted) {
+        if (ErrorChain.root(error) instanceof OutOfMemoryError exhausted) {
             return unforeseen(exhausted, side.secrets());
         }
         Instant now = clock.instant();
@@ -104,7 +105,7 @@ public final class Judge {
         if (error instanceof Fault.Shared shared) {
             return shared;
         }
-        Throwable root = rootCause(error);
+        Throwable root = ErrorChain.root(error);
         if (root instanceof OutOfMemoryError) {
             return Fault.Shared.lasting(
                     "Bulkhead ran out of memory. Raise the heap (JAVA_OPTS=-Xmx1g) or lower parallelism.");
@@ -146,7 +147,7 @@ public final class Judge {
                 table,
                 transform.isPresent() ? Phase.TRANSFORM : phase,
                 transform.orElse(sideOf(phase).connector().name()),
-                rootCause(error).getClass().getName(),
+                ErrorChain.root(error).getClass().getName(),
                 diagnosis.message(),
                 first,
                 diagnosis.sqlState(),
@@ -159,11 +160,4 @@ public final class Judge {
         return phase.atSource() ? source : sink;
     }
 
-    private static Throwable rootCause(Throwable error) {
-        Throwable root = error;
-        for (int depth = 0; root.getCause() != null && depth < 100; depth++) {
-            root = root.getCause();
-        }
-        return root;
-    }
 }

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** Carries one term's questions to its workers, and their answers back. Any thread may call it. */
 final class Switchboard {
@@ -114,7 +114,7 @@ final class Switchboard {
 
     private void take(Worker asker, Call question) {
         owed.incrementAndGet();
-        Daemons.start("order", () -> {
+        Daemon.thread("bulkhead-order", () -> {
                     try {
                         send(asker, Call.ANSWER, answerTo(question), this::hear);
                     } catch (Fault.Shared unsent) {
@@ -122,7 +122,7 @@ final class Switchboard {
                     } finally {
                         owed.decrementAndGet();
                     }
-                });
+                }).start();
     }
 
     private Call answerTo(Call question) {

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** The leader's tap: it reads the source's log for all workers, and never waits for any of the others. */
 public final class Relay implements Tap {
@@ -66,7 +66,7 @@ public final class Relay implements Tap {
     public void run(Recipient recipient) throws Exception {
         Fanout dealing = new Fanout(recipient, List.copyOf(lanes.values()), routes::get, from, this::stir, clock);
         fanout = Optional.of(dealing);
-        Daemons.start("relay", () -> keepSending(dealing));
+        Daemon.thread("bulkhead-relay", () -> keepSending(dealing)).start();
         reader.run(dealing);
     }
 

@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** Applies a streaming job's failure policy. It hears of a failure under a table's lock, so the rest waits for {@link #review}. */
 final class Quarantines implements Observer {

@@ -15,7 +15,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** Keeps the job's state in step with one process's run. Any thread may call it. */
 public final class Reports {
@@ -50,7 +50,7 @@ public final class Reports {
         if (!standing.isEmpty() || presumed == RunKind.STREAM) {
             state.writeStatus(report);
         }
-        Daemons.start("state", () -> enter(report));
+        Daemon.thread("bulkhead-state", () -> enter(report)).start();
     }
 
     /** The tables are known. Called again for each try after a shared failure. */

@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** One try at a streaming job: it follows the source until the job is halted. */
 public final class StreamTry implements Try {
@@ -107,7 +107,7 @@ this.following = new Following(outset, place, store, quarantines, echoes, clock)
             following.start(wish);
             following.startCopies();
             if (!oversight.job().isEndless()) {
-                Daemons.start("finisher", () -> whileAtWork(this::finish));
+                Daemon.thread("bulkhead-finisher", () -> whileAtWork(this::finish)).start();
             }
         }
         while (!place.isHalted()) {

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * Lends a fixed number of workers to whatever has work. Large tables get half of them while others wait, what was
@@ -62,7 +62,7 @@ public final class Scheduler implements AutoCloseable {
     }
 
     private synchronized void hire() {
-        Daemons.start("worker-" + ++hired, this::work);
+        Daemon.thread("bulkhead-worker-" + ++hired, this::work).start();
     }
 
     public int size() {

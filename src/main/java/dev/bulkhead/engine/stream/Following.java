@@ -48,7 +48,7 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** One try's following of a source: its reader, its tables and their checkpoints, from start to stop. */
 public final class Following {
@@ -136,7 +136,7 @@ public final class Following {
 
     /** Reads the log on a thread of its own. */
     public void start(Outset.Wish wish) {
-        Daemons.start("reader", () -> read(wish));
+        Daemon.thread("bulkhead-reader", () -> read(wish)).start();
         pulse.start(outset.sink());
         market.open();
         place.scheduler().start();

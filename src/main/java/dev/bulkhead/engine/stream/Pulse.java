@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** Notices a sink whose link has fallen silent, which would otherwise leave a checkpoint waiting for ever. */
 final class Pulse implements AutoCloseable {
@@ -23,7 +23,7 @@ final class Pulse implements AutoCloseable {
     /** Asks the sink every few seconds, on a thread of its own. */
     void start(End sink) {
         answeredNanos = System.nanoTime();
-        Daemons.start("pulse", () -> keepAsking(sink));
+        Daemon.thread("bulkhead-pulse", () -> keepAsking(sink)).start();
     }
 
     private void keepAsking(End sink) {

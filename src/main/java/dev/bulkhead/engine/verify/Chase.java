@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * Compares tables that keep changing, in rounds between which the job catches up. Lag can cause the very same difference
@@ -112,13 +112,13 @@ final class Chase {
     private Level catchUp() throws Fault.Shared, InterruptedException {
         CompletableFuture<Level> level = new CompletableFuture<>();
         var unused = stop.thenAccept(level::completeExceptionally);
-        Daemons.start("verify", () -> {
+        Daemon.thread("bulkhead-verify", () -> {
                     try {
                         level.complete(Level.reach(job));
                     } catch (IOException | RuntimeException failure) {
                         level.completeExceptionally(failure);
                     }
-                });
+                }).start();
         try {
             return level.get();
         } catch (ExecutionException failure) {

@@ -16,7 +16,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** Runs units of work on a bounded number of workers. One that has to wait gives its worker to the others meanwhile. */
 final class Crew implements AutoCloseable {
@@ -26,7 +26,7 @@ final class Crew implements AutoCloseable {
     private record Unit(TablePath table, Consumer<Hands> work, Consumer<TableFailure> onFailure, Tries tries) {}
 
     private final ScheduledExecutorService workers;
-    private final ExecutorService seconds = Executors.newCachedThreadPool(Daemons.factory("verify"));
+    private final ExecutorService seconds = Executors.newCachedThreadPool(Daemon.factory("bulkhead-verify"));
     private final Judge judge;
     private final Secrets secrets;
     private final Set<Hands> busy = ConcurrentHashMap.newKeySet();
@@ -34,7 +34,7 @@ final class Crew implements AutoCloseable {
     private volatile Fault.@Nullable Shared halt;
 
     Crew(int size, Judge judge, Secrets secrets) {
-        this.workers = Executors.newScheduledThreadPool(size, Daemons.factory("verify"));
+        this.workers = Executors.newScheduledThreadPool(size, Daemon.factory("bulkhead-verify"));
         this.judge = judge;
         this.secrets = secrets;
     }

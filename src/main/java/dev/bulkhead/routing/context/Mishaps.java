@@ -13,11 +13,11 @@ import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.util.URISupport;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import dev.bulkhead.model.ErrorChain;
 
 /** Puts what goes wrong in a user's route into words. */
 public final class Mishaps {
 
-    private static final int MAX_CAUSES = 100;
     private static final int MAX_LETTERS = 2000;
 
     private Mishaps() {}
@@ -29,30 +29,18 @@ public final class Mishaps {
                 .or(() -> rolledBack ? Optional.of(new RollbackExchangeException(exchange)) : Optional.empty());
     }
 
-    /** The error and its causes, the outermost first. */
-    public static List<Throwable> chain(Throwable error) {
-        List<Throwable> chain = new ArrayList<>();
-        for (Throwable cause = error; cause != null && chain.size() < MAX_CAUSES; cause = cause.getCause()) {
-            chain.add(cause);
-        }
-        return chain;
-    }
 
-    public static Throwable root(Throwable error) {
-        List<Throwable> chain = chain(error);
-        return chain.get(chain.size() - 1);
-    }
 
     /** One line, without the secrets that Camel knows by their names. The job's own have yet to be hidden. */
     public static String describe(Throwable error) {
         String text = "";
-        for (Throwable cause : chain(error)) {
+        for (Throwable cause : ErrorChain.of(error)) {
             String words = words(cause).strip().replaceAll("\\s*\\R\\s*", " ");
             if (!text.contains(words)) {
                 text += (text.isEmpty() ? "" : ": ") + words;
             }
         }
-        return URISupport.sanitizeUri(text.isEmpty() ? root(error).getClass().getSimpleName() : text);
+        return URISupport.sanitizeUri(text.isEmpty() ? ErrorChain.root(error).getClass().getSimpleName() : text);
     }
 
     /** The same, fit to be shown and stored. */

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** What a job adds to Camel Main: its route files, its properties, and the components that its routes attach by. */
 public final class Additions {
@@ -62,7 +62,7 @@ public final class Additions {
     /** A user's route may hang as it stops, which must not keep the job from ending. */
     public static void stop(EmbeddedMain main, Warnings warnings) {
         FutureTask<Void> stopping = new FutureTask<>(main::stop, null);
-        Daemons.start("routes-stop", stopping);
+        Daemon.thread("bulkhead-routes-stop", stopping).start();
         try {
             stopping.get(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         } catch (ExecutionException | TimeoutException unclean) {

@@ -28,6 +28,7 @@ import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.Route;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.PluginHelper;
+import dev.bulkhead.model.ErrorChain;
 
 /** Has Camel build what a job adds to it, without starting any of it, to find the mistakes. */
 final class DryRun {
@@ -57,10 +58,10 @@ final class DryRun {
                 build();
             }
         } catch (Exception | LinkageError broken) {
-            if (Mishaps.root(broken) instanceof InvalidJobException invalid) {
+            if (ErrorChain.root(broken) instanceof InvalidJobException invalid) {
                 mistakes.addAll(invalid.mistakes());
             } else {
-                report("Camel cannot set the job up: " + additions.describe(broken) + remedy(Mishaps.root(broken)));
+                report("Camel cannot set the job up: " + additions.describe(broken) + remedy(ErrorChain.root(broken)));
             }
         } finally {
             context.stop();

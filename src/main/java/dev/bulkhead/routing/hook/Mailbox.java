@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** Takes events to one listener, in order and on a thread of its own, so that the job never waits for it. */
 public final class Mailbox {
@@ -27,7 +27,7 @@ public final class Mailbox {
     private final Function<Throwable, String> wording;
     private final BlockingQueue<JobEvent> waiting = new LinkedBlockingQueue<>();
     private final AtomicBoolean overflowed = new AtomicBoolean();
-    private final Thread courier = Daemons.unstarted("listener", this::deliver);
+    private final Thread courier = Daemon.thread("bulkhead-listener", this::deliver);
     private volatile boolean abandoned;
     private volatile boolean tellsEnd;
     private boolean failed;

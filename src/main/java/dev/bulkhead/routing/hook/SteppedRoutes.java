@@ -27,7 +27,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * Takes each unit through the user's steps for its table, and then on. The steps run on threads of their own, so that a slow one
@@ -46,11 +46,11 @@ public final class SteppedRoutes implements Routes, AutoCloseable {
     /** For each table that has started, the verdict on its latest unit. */
     private final Map<TablePath, CompletableFuture<Optional<TableFailure>>> latest = new ConcurrentHashMap<>();
 
-    private final ExecutorService runners = Executors.newCachedThreadPool(Daemons.factory("step"));
+    private final ExecutorService runners = Executors.newCachedThreadPool(Daemon.factory("bulkhead-step"));
 
     /** Each waits for one runner, and gives up on it if need be. */
     private final ThreadPoolExecutor minders = new ThreadPoolExecutor(
-            MOST_AT_ONCE, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.factory("step"));
+            MOST_AT_ONCE, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemon.factory("bulkhead-step"));
 
     public SteppedRoutes(Routes next, List<Hook.Entrance> steps, Supplier<Workplace> workplace, Listeners listeners) {
         this.next = next;

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import org.apache.camel.Exchange;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** The beans of {@code routes/notify.yaml}. */
 public final class NoticeSteps {
@@ -51,7 +51,8 @@ public final class NoticeSteps {
     /** Sends the last message, and gives a receiver that hangs only a moment. */
     public void tellEnding(BiConsumer<String, Object> send) throws InterruptedException {
         leaving = true;
-        Thread messenger = Daemons.start("notify", () -> send.accept("direct:notify", ""));
+        Thread messenger = Daemon.thread("bulkhead-notify", () -> send.accept("direct:notify", ""));
+messenger.start();
         messenger.join(FAREWELL.toMillis());
         gone = true;
         if (!toldEnding && run.share().tellsEnd()) {

@@ -14,6 +14,7 @@ import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import java.time.Instant;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
+import dev.bulkhead.model.ErrorChain;
 
 /**
  * Accompanies a unit through a route that users have had a hand in. Whatever their steps do, the unit is performed at most
@@ -40,7 +41,7 @@ public final class Escort implements Work {
         return error != null
                 && !(error instanceof Fault)
                 && !(error instanceof CallNotPermittedException)
-                && !(Mishaps.root(error) instanceof OutOfMemoryError);
+                && !(ErrorChain.root(error) instanceof OutOfMemoryError);
     }
 
     public TableUnit unit() {
@@ -130,7 +131,7 @@ public final class Escort implements Work {
                 path(),
                 Phase.RUNTIME_WRITE,
                 "camel",
-                Mishaps.root(error).getClass().getName(),
+                ErrorChain.root(error).getClass().getName(),
                 step + " failed: " + Mishaps.describe(error, place.job().secrets()),
                 Instant.now(),
                 null,

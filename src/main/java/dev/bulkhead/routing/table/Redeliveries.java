@@ -4,7 +4,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** The error handlers' timer. It only keeps time: a delivery that is due goes to a worker like any other work. */
 final class Redeliveries extends ScheduledThreadPoolExecutor {
@@ -12,7 +12,7 @@ final class Redeliveries extends ScheduledThreadPoolExecutor {
     private final Executor workers;
 
     Redeliveries(Executor workers) {
-        super(1, Daemons.factory("redeliveries"));
+        super(1, Daemon.factory("bulkhead-redeliveries"));
         this.workers = workers;
         setKeepAliveTime(1, TimeUnit.SECONDS);
         allowCoreThreadTimeOut(true);

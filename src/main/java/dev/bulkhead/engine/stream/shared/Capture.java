@@ -20,7 +20,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /** What the leader does for all workers of a streaming job besides reading its log, on a thread of its own. */
 final class Capture {
@@ -72,7 +72,7 @@ final class Capture {
     }
 
     void start() {
-        Daemons.start("capture", this::attend);
+        Daemon.thread("bulkhead-capture", this::attend).start();
         rearguard.start();
     }
 

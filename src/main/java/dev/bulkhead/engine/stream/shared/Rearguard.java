@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import dev.bulkhead.host.Daemons;
+import dev.bulkhead.model.Daemon;
 
 /**
  * Moves a shared job's position on to the least of those that its workers have recorded. It has a thread of its own, since a sink
@@ -43,7 +43,7 @@ final class Rearguard {
         this.workers = term.deal().workers().size();
         this.recorded = outset.from();
         this.starts = starts;
-        thread = Daemons.unstarted("rearguard", () -> attend(onFailure));
+        thread = Daemon.thread("bulkhead-rearguard", () -> attend(onFailure));
     }
 
     /** Up to where each partition's changes will not be read again. */

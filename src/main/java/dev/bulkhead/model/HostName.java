@@ -1,4 +1,4 @@
-package dev.bulkhead.host;
+package dev.bulkhead.model;
 
 
 import java.net.InetAddress;
