@@ -1,12 +1,12 @@
 package dev.bulkhead;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -59,7 +59,10 @@ class ArchitectureTest {
 
     @Test
     void thePartsOfTheEngineAndOfRoutingDependOneWay() {
-        slices().matching("dev.bulkhead.(**)").should().beFreeOfCycles().check(SOURCE.that(resideInAnyPackage("dev.bulkhead.engine..", "dev.bulkhead.routing..")));
+        slices().matching("dev.bulkhead.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(SOURCE.that(resideInAnyPackage("dev.bulkhead.engine..", "dev.bulkhead.routing..")));
     }
 
     @Test

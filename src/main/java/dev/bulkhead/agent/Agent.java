@@ -5,9 +5,8 @@ import dev.bulkhead.agent.spool.Spool;
 import dev.bulkhead.agent.spool.SpoolException;
 import dev.bulkhead.edge.InputKind;
 import dev.bulkhead.edge.Protocol;
+import dev.bulkhead.model.HostName;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +20,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.model.HostName;
 
 /** A thread for each input, one that sends, and the caller's, which looks after the spool and the status. */
 public final class Agent {

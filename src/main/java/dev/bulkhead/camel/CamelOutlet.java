@@ -1,5 +1,7 @@
 package dev.bulkhead.camel;
 
+import dev.bulkhead.engine.stream.feed.Feed;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Outlet;
 import java.util.List;
@@ -7,8 +9,6 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import net.sf.jsqlparser.schema.Table;
-import dev.bulkhead.model.Daemon;
-import dev.bulkhead.engine.stream.feed.Feed;
 
 /** One try at sending a job's rows through Camel. */
 final class CamelOutlet implements Outlet {

@@ -1,6 +1,7 @@
 package dev.bulkhead.camel;
 
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.routing.context.Mishaps;
 import java.net.ConnectException;
@@ -18,7 +19,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.camel.TypeConversionException;
 import org.apache.camel.ValidationException;
-import dev.bulkhead.model.ErrorChain;
 
 /**
  * Tells how far a failed exchange reaches, by the classes and codes of its error and that one's causes.

@@ -4,6 +4,7 @@ import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.run.Try;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Daemon;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,7 +14,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import dev.bulkhead.model.Daemon;
 
 /** A try's plan, made on a thread of its own: the routes are set up meanwhile, and a silent server cannot delay a stop. */
 final class Planning {
@@ -25,7 +25,8 @@ final class Planning {
 
     Planning(Job job, Supplier<Try.Ready> plan) {
         this.job = job;
-        this.result = CompletableFuture.supplyAsync(plan, task -> Daemon.thread("bulkhead-planner", task).start());
+        this.result = CompletableFuture.supplyAsync(
+                plan, task -> Daemon.thread("bulkhead-planner", task).start());
     }
 
     /** Nothing if the job is halted first. */

@@ -1,5 +1,6 @@
 package dev.bulkhead.engine;
 
+import dev.bulkhead.assist.talk.Message.Order;
 import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.letters.Replayed;
@@ -17,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.bulkhead.assist.talk.Message.Order;
 
 /** Passes the user's orders to whichever try is at work, or to all of a cluster's. */
 final class Steering implements Control {

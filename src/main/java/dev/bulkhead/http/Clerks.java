@@ -1,5 +1,6 @@
 package dev.bulkhead.http;
 
+import dev.bulkhead.model.Daemon;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,7 +11,6 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import dev.bulkhead.model.Daemon;
 
 /**
  * Gives each request a thread, so that a slow client keeps no other waiting, and takes it back from a client that takes
@@ -21,9 +21,10 @@ final class Clerks implements Executor {
     private static final long IDLE_SECONDS = 10;
 
     private final Duration patience;
-    private final ThreadPoolExecutor threads =
-            new ThreadPoolExecutor(0, MOST, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemon.factory("bulkhead-http"));
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Daemon.factory("bulkhead-http"));
+    private final ThreadPoolExecutor threads = new ThreadPoolExecutor(
+            0, MOST, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Daemon.factory("bulkhead-http"));
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, Daemon.factory("bulkhead-http"));
     private final Map<Thread, Future<?>> alarms = new HashMap<>();
 
     Clerks(Duration patience) {

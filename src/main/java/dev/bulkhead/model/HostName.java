@@ -1,6 +1,5 @@
 package dev.bulkhead.model;
 
-
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 

@@ -27,8 +27,24 @@ public record TableStatus(
         Optional<String> worker) {
 
     /** With only what every table has. */
-    public TableStatus(TablePath table, TableState state, long rowsWritten, long deadLetters, Duration elapsed, @Nullable TableFailure failure) {
-        this(table, state, rowsWritten, deadLetters, elapsed, failure, Optional.empty(), List.of(), InstantCounts.NONE, Optional.empty());
+    public TableStatus(
+            TablePath table,
+            TableState state,
+            long rowsWritten,
+            long deadLetters,
+            Duration elapsed,
+            @Nullable TableFailure failure) {
+        this(
+                table,
+                state,
+                rowsWritten,
+                deadLetters,
+                elapsed,
+                failure,
+                Optional.empty(),
+                List.of(),
+                InstantCounts.NONE,
+                Optional.empty());
     }
 
     public static TableStatus pending(TablePath table) {
@@ -47,7 +63,17 @@ public record TableStatus(
 
     /** As a streaming job has it. */
     public TableStatus followed(Arrears behind, List<SchemaEvent> changes) {
-        return new TableStatus(table, state, rowsWritten, deadLetters, elapsed, failure, Optional.of(behind), changes, instants, worker);
+        return new TableStatus(
+                table,
+                state,
+                rowsWritten,
+                deadLetters,
+                elapsed,
+                failure,
+                Optional.of(behind),
+                changes,
+                instants,
+                worker);
     }
 
     public TableStatus at(String workersName) {
@@ -70,6 +96,7 @@ public record TableStatus(
 
     /** How it stands if nothing has been done for it since. */
     public TableStatus later(Duration since) {
-        return arrears.map(then -> followed(new Arrears(then.lag().plus(since), then.backlogBytes()), history)).orElse(this);
+        return arrears.map(then -> followed(new Arrears(then.lag().plus(since), then.backlogBytes()), history))
+                .orElse(this);
     }
 }

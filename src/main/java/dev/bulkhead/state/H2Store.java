@@ -1,6 +1,7 @@
 package dev.bulkhead.state;
 
 import dev.bulkhead.model.Changes;
+import dev.bulkhead.model.ErrorChain;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,7 +13,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.model.ErrorChain;
 
 /** The store in a job's state folder. A reader sees it as it was when it first looked. */
 final class H2Store implements StateStore {

@@ -34,7 +34,8 @@ public record History(StateStore store) {
     }
 
     public JobReport report(String job, PastRun run) throws IOException {
-        return new JobReport(job, run.kind(), run.status(), run.error(), run.failedFast(), tables(run), run.elapsed()).by(run.workers());
+        return new JobReport(job, run.kind(), run.status(), run.error(), run.failedFast(), tables(run), run.elapsed())
+                .by(run.workers());
     }
 
     List<PastRun> recorded() throws IOException {

@@ -110,7 +110,15 @@ public final class StateFolder implements AutoCloseable {
         JobReport last = StatusJson.read(seen.status(), file)
                 .orElseThrow(() -> new IOException(file + " is damaged. The job's next run replaces it"));
         boolean died = last.status() == JobStatus.RUNNING && !seen.running();
-        return Optional.of(new JobReport(last.job().isEmpty() ? job : last.job(), last.kind(), died ? JobStatus.FAILED : last.status(), died ? DIED : last.error(), last.failedFast(), last.tables(), last.elapsed()).by(last.workers()));
+        return Optional.of(new JobReport(
+                        last.job().isEmpty() ? job : last.job(),
+                        last.kind(),
+                        died ? JobStatus.FAILED : last.status(),
+                        died ? DIED : last.error(),
+                        last.failedFast(),
+                        last.tables(),
+                        last.elapsed())
+                .by(last.workers()));
     }
 
     /** The name of the process that runs the job, if one does. Each process has another. */

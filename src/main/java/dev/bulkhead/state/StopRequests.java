@@ -1,5 +1,6 @@
 package dev.bulkhead.state;
 
+import dev.bulkhead.model.Daemon;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -8,7 +9,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import dev.bulkhead.model.Daemon;
 
 /**
  * Asks a running job to stop by a file in its folder, which also reaches another container or machine. The file is
@@ -66,17 +66,17 @@ public final class StopRequests {
     /** Starts a thread that runs the action once if a request comes, and ends when it is interrupted. */
     static Thread watch(Path folder, String process, Runnable action) {
         File request = folder.resolve(PREFIX + process).toFile();
-Thread watcher = Daemon.thread("bulkhead-stop", () -> {
-                    try {
-                        while (!request.delete()) {
-                            Thread.sleep(2 * POLL_MILLIS);
-                        }
-                        action.run();
-                    } catch (InterruptedException released) {
-                        Thread.currentThread().interrupt();
-                    }
-                });
-watcher.start();
-return watcher;
+        Thread watcher = Daemon.thread("bulkhead-stop", () -> {
+            try {
+                while (!request.delete()) {
+                    Thread.sleep(2 * POLL_MILLIS);
+                }
+                action.run();
+            } catch (InterruptedException released) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        watcher.start();
+        return watcher;
     }
 }

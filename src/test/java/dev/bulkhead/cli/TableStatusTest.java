@@ -17,7 +17,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +31,8 @@ class TableStatusTest {
     Path state;
 
     private static TableStatus table(String schema, String name, SchemaEvent... history) {
-        return new TableStatus(new TablePath(schema, name), TableState.STREAMING, 7, 0, Duration.ZERO, null).followed(new Arrears(Duration.ZERO, 0), List.of(history));
+        return new TableStatus(new TablePath(schema, name), TableState.STREAMING, 7, 0, Duration.ZERO, null)
+                .followed(new Arrears(Duration.ZERO, 0), List.of(history));
     }
 
     @BeforeEach

@@ -37,7 +37,6 @@ import java.util.concurrent.CountDownLatch;
 import javax.management.MBeanServer;
 import javax.management.MBeanServerFactory;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.assist.talk.Message.Order;
 
 /** A streaming job that does what its test says, and notes what it was told. */
 public final class FakeControl implements Control, Watched, Lookout {
@@ -65,7 +64,8 @@ public final class FakeControl implements Control, Watched, Lookout {
                 ? new TableFailure(
                         path, Phase.RUNTIME_WRITE, "h2", "Refusal", "no room", Instant.EPOCH, null, "Make room", true)
                 : null;
-        return new TableStatus(path, state, 7, 0, Duration.ZERO, failure).followed(new Arrears(Duration.ofMillis(lagMillis), backlog), List.of());
+        return new TableStatus(path, state, 7, 0, Duration.ZERO, failure)
+                .followed(new Arrears(Duration.ofMillis(lagMillis), backlog), List.of());
     }
 
     public static TableStatus streaming(String schema, String name) {

@@ -37,10 +37,18 @@ class SharedHistoryTest {
     }
 
     private static JobReport report(JobStatus status, String worker, String... tables) {
-        return new JobReport("test", RunKind.STREAM, status, null, false, Stream.of(tables)
-                        .map(table ->
-                                TableStatus.pending(new TablePath("s", table)).at(worker))
-                        .toList(), Duration.ofSeconds(5)).by(List.of(new WorkerStatus(worker, WorkerStatus.Role.LEADER)));
+        return new JobReport(
+                        "test",
+                        RunKind.STREAM,
+                        status,
+                        null,
+                        false,
+                        Stream.of(tables)
+                                .map(table -> TableStatus.pending(new TablePath("s", table))
+                                        .at(worker))
+                                .toList(),
+                        Duration.ofSeconds(5))
+                .by(List.of(new WorkerStatus(worker, WorkerStatus.Role.LEADER)));
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.bulkhead.engine.cluster.Deal;
 import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Locker;
 import java.io.IOException;
@@ -19,7 +20,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import dev.bulkhead.model.Daemon;
 
 /**
  * The backlogs of one worker's try. They are kept in the cluster's topic, and the folder only has a copy to replay from.

@@ -3,12 +3,12 @@ package dev.bulkhead.engine.cluster;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.plugin.Channel;
 import dev.bulkhead.plugin.Group;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
-import dev.bulkhead.model.Daemon;
 
 /** One stay in the group, from connecting to leaving or failing. It reads the board on a thread of its own. */
 final class Board implements AutoCloseable {

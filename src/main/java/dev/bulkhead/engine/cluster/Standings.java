@@ -177,9 +177,9 @@ public final class Standings {
                 .orElseGet(() ->
                         aged(entry.status(), Duration.ofNanos(now - heardNanos.getOrDefault(entry.worker(), now))))));
         if (!newer.isEmpty()) {
-all.addAll(newer.values());
-all.sort(Comparator.comparing(TableStatus::table));
-}
+            all.addAll(newer.values());
+            all.sort(Comparator.comparing(TableStatus::table));
+        }
         return all;
     }
 

@@ -1,7 +1,5 @@
 package dev.bulkhead.engine.cluster;
 
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import dev.bulkhead.model.HostName;
 
 /**

@@ -3,7 +3,6 @@ package dev.bulkhead.engine.event;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.WorkerStatus;
-import dev.bulkhead.plugin.Warnings;
 import java.util.List;
 
 /** A link in a chain of listeners. It passes on whatever it does not override. */

@@ -3,10 +3,7 @@ package dev.bulkhead.engine.event;
 import dev.bulkhead.engine.fault.Discretion;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.Secrets;
-import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.WorkerStatus;
-import java.util.List;
 
 /** Removes secrets, and values that the job withholds, from the warnings of connectors. Failures are redacted where they are diagnosed. */
 public record RedactingListener(JobListener next, Secrets secrets, boolean showsData) implements ForwardingListener {

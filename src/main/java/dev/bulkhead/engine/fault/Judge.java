@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.Secrets;
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -19,7 +20,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Optional;
-import dev.bulkhead.model.ErrorChain;
 
 /** The one place that decides what follows from an error. */
 public final class Judge {
@@ -159,5 +159,4 @@ public final class Judge {
     private Side sideOf(Phase phase) {
         return phase.atSource() ? source : sink;
     }
-
 }

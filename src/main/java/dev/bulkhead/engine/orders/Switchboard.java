@@ -7,6 +7,7 @@ import dev.bulkhead.engine.control.Control;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.job.Secrets;
+import dev.bulkhead.model.Daemon;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
-import dev.bulkhead.model.Daemon;
 
 /** Carries one term's questions to its workers, and their answers back. Any thread may call it. */
 final class Switchboard {
@@ -122,7 +122,8 @@ final class Switchboard {
                     } finally {
                         owed.decrementAndGet();
                     }
-                }).start();
+                })
+                .start();
     }
 
     private Call answerTo(Call question) {

@@ -2,6 +2,7 @@ package dev.bulkhead.engine.relay;
 
 import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.cluster.Worker;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Channel;
 import dev.bulkhead.plugin.LogReader;
@@ -16,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import dev.bulkhead.model.Daemon;
 
 /** The leader's tap: it reads the source's log for all workers, and never waits for any of the others. */
 public final class Relay implements Tap {

@@ -1,16 +1,10 @@
 package dev.bulkhead.engine.run;
 
-import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.event.Progress;
-import dev.bulkhead.engine.fault.Fault;
-import dev.bulkhead.engine.orders.Helm;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.model.WorkerStatus;
-import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /** The whole job as its users see it, from what this process knows. The defaults are for a lone one. Any thread may call it. */
 public interface Overview {

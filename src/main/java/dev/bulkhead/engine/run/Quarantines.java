@@ -1,38 +1,13 @@
 package dev.bulkhead.engine.run;
 
-import dev.bulkhead.engine.checkpoint.Signal;
 import dev.bulkhead.engine.cluster.Term;
-import dev.bulkhead.engine.event.Echoes;
-import dev.bulkhead.engine.event.Progress;
-import dev.bulkhead.engine.fault.Fault;
-import dev.bulkhead.engine.fault.Side;
-import dev.bulkhead.engine.stream.Following;
-import dev.bulkhead.engine.stream.Outsets;
-import dev.bulkhead.engine.stream.feed.Outset;
 import dev.bulkhead.engine.stream.table.Observer;
-import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.job.FailurePolicy;
-import dev.bulkhead.job.Job;
-import dev.bulkhead.model.InstantCounts;
-import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
-import dev.bulkhead.plugin.Instants;
-import dev.bulkhead.plugin.Sink;
-import dev.bulkhead.plugin.Warnings;
-import dev.bulkhead.state.StateStore;
-import java.io.IOException;
-import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
-import dev.bulkhead.model.Daemon;
 
 /** Applies a streaming job's failure policy. It hears of a failure under a table's lock, so the rest waits for {@link #review}. */
 final class Quarantines implements Observer {

@@ -4,6 +4,7 @@ import dev.bulkhead.engine.checkpoint.Ledger;
 import dev.bulkhead.engine.checkpoint.Signal;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.RunKind;
 import dev.bulkhead.model.TableStatus;
@@ -15,7 +16,6 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import dev.bulkhead.model.Daemon;
 
 /** Keeps the job's state in step with one process's run. Any thread may call it. */
 public final class Reports {

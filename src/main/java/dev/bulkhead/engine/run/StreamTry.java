@@ -1,7 +1,6 @@
 package dev.bulkhead.engine.run;
 
 import dev.bulkhead.engine.checkpoint.Signal;
-import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.event.Echoes;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.fault.Fault;
@@ -9,13 +8,11 @@ import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.stream.Following;
 import dev.bulkhead.engine.stream.Outsets;
 import dev.bulkhead.engine.stream.feed.Outset;
-import dev.bulkhead.engine.stream.table.Observer;
 import dev.bulkhead.engine.work.Workplace;
-import dev.bulkhead.job.FailurePolicy;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.InstantCounts;
 import dev.bulkhead.model.RunKind;
-import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableState;
 import dev.bulkhead.model.TableStatus;
@@ -30,9 +27,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.bulkhead.model.Daemon;
 
 /** One try at a streaming job: it follows the source until the job is halted. */
 public final class StreamTry implements Try {
@@ -67,7 +62,7 @@ public final class StreamTry implements Try {
         this.began = clock.instant();
         this.place = new Workplace(oversight.job(), outset.judge(), outset.workers(), oversight);
         this.quarantines = new Quarantines(oversight);
-this.following = new Following(outset, place, store, quarantines, echoes, clock);
+        this.following = new Following(outset, place, store, quarantines, echoes, clock);
     }
 
     public static Ready plan(Job job, Outset.Wish wish, StateStore store, Warnings warnings, Clock clock)
@@ -107,7 +102,8 @@ this.following = new Following(outset, place, store, quarantines, echoes, clock)
             following.start(wish);
             following.startCopies();
             if (!oversight.job().isEndless()) {
-                Daemon.thread("bulkhead-finisher", () -> whileAtWork(this::finish)).start();
+                Daemon.thread("bulkhead-finisher", () -> whileAtWork(this::finish))
+                        .start();
             }
         }
         while (!place.isHalted()) {
@@ -131,10 +127,6 @@ this.following = new Following(outset, place, store, quarantines, echoes, clock)
             Thread.currentThread().interrupt();
         }
     }
-
-
-
-
 
     /** Nothing while it is starting or ending. */
     public Optional<Following> atWork() {

@@ -1,15 +1,10 @@
 package dev.bulkhead.engine.run;
 
 import dev.bulkhead.engine.cluster.Term;
-import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.orders.Helm;
-import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableStatus;
-import dev.bulkhead.model.WorkerStatus;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /** Those with whom a process shares its job. The defaults are for one that has it to itself. Any thread may call it. */
@@ -44,7 +39,6 @@ public interface Team extends AutoCloseable {
     /** So many of its own tables have failed, one of them just now. */
     default void countFailures(long failed) {}
 
-
     /** The try has done its work, or has been halted. */
     default void ran() {}
 
@@ -59,12 +53,6 @@ public interface Team extends AutoCloseable {
     /** Lets the others have its share while it pauses. */
     default void leave() {}
 
-
-
-
-
-
-
     /** What steers the whole job just now, given what steers the process's own tables. */
     default Optional<Helm> helm(Optional<Helm> own) {
         return own;
@@ -74,7 +62,6 @@ public interface Team extends AutoCloseable {
     default Duration patience() {
         return Duration.ofSeconds(10);
     }
-
 
     /** Whether the run under way is still this process's, so that its limits hold for all. */
     default boolean hasSay() {

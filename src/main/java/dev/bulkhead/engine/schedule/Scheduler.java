@@ -1,5 +1,6 @@
 package dev.bulkhead.engine.schedule;
 
+import dev.bulkhead.model.Daemon;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -12,7 +13,6 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.model.Daemon;
 
 /**
  * Lends a fixed number of workers to whatever has work. Large tables get half of them while others wait, what was

@@ -31,6 +31,7 @@ import dev.bulkhead.engine.watch.Sample;
 import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.StreamSpec;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.model.TableStatus;
 import dev.bulkhead.plugin.LogReader;
@@ -48,7 +49,6 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
-import dev.bulkhead.model.Daemon;
 
 /** One try's following of a source: its reader, its tables and their checkpoints, from start to stop. */
 public final class Following {

@@ -1,12 +1,12 @@
 package dev.bulkhead.engine.stream;
 
 import dev.bulkhead.engine.fault.Side;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.plugin.End;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import dev.bulkhead.model.Daemon;
 
 /** Notices a sink whose link has fallen silent, which would otherwise leave a checkpoint waiting for ever. */
 final class Pulse implements AutoCloseable {

@@ -1,39 +1,10 @@
 package dev.bulkhead.engine.team;
 
-import dev.bulkhead.engine.cluster.Closing;
 import dev.bulkhead.engine.cluster.Cluster;
-import dev.bulkhead.engine.cluster.Purpose;
 import dev.bulkhead.engine.cluster.Term;
-import dev.bulkhead.engine.event.JobListener;
-import dev.bulkhead.engine.event.Progress;
-import dev.bulkhead.engine.fault.Fault;
-import dev.bulkhead.engine.fault.Reachability;
-import dev.bulkhead.engine.fault.Side;
-import dev.bulkhead.engine.orders.Helm;
-import dev.bulkhead.engine.resume.Request;
-import dev.bulkhead.engine.run.Chronicle;
 import dev.bulkhead.engine.run.Ending;
-import dev.bulkhead.engine.run.Oversight;
-import dev.bulkhead.engine.run.Reports;
-import dev.bulkhead.engine.run.Team;
-import dev.bulkhead.engine.run.Try;
-import dev.bulkhead.job.ClusterSpec;
-import dev.bulkhead.job.Job;
-import dev.bulkhead.model.Digest;
-import dev.bulkhead.model.JobReport;
-import dev.bulkhead.model.RunKind;
-import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableStatus;
-import dev.bulkhead.model.WorkerStatus;
-import dev.bulkhead.plugin.Warnings;
-import dev.bulkhead.state.StateStore;
-import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.bulkhead.engine.run.Share;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -41,7 +12,8 @@ import java.util.function.Supplier;
  *
  * @param term that of the try at hand
  */
-record ClusterShare(Cluster cluster, Supplier<Optional<Term>> term, SharedChronicle chronicle, Ending ending) implements Share {
+record ClusterShare(Cluster cluster, Supplier<Optional<Term>> term, SharedChronicle chronicle, Ending ending)
+        implements Share {
 
     @Override
     public boolean leads() {
@@ -50,7 +22,8 @@ record ClusterShare(Cluster cluster, Supplier<Optional<Term>> term, SharedChroni
 
     @Override
     public boolean tellsStart() {
-        return term.get().filter(own -> own.leads() && own.deal().gathering().isEmpty())
+        return term.get()
+                .filter(own -> own.leads() && own.deal().gathering().isEmpty())
                 .isPresent();
     }
 

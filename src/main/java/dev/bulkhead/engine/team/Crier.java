@@ -5,7 +5,6 @@ import dev.bulkhead.engine.cluster.Standings;
 import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.run.Reports;
 import dev.bulkhead.engine.run.Try;
-import dev.bulkhead.model.TableStatus;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -5,16 +5,16 @@ import dev.bulkhead.engine.cluster.Cluster;
 import dev.bulkhead.engine.cluster.Purpose;
 import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.event.JobListener;
-import dev.bulkhead.engine.event.Progress;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Reachability;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.orders.Helm;
 import dev.bulkhead.engine.resume.Request;
-import dev.bulkhead.engine.run.Chronicle;
 import dev.bulkhead.engine.run.Ending;
 import dev.bulkhead.engine.run.Oversight;
+import dev.bulkhead.engine.run.Overview;
 import dev.bulkhead.engine.run.Reports;
+import dev.bulkhead.engine.run.Share;
 import dev.bulkhead.engine.run.Team;
 import dev.bulkhead.engine.run.Try;
 import dev.bulkhead.job.ClusterSpec;
@@ -22,9 +22,6 @@ import dev.bulkhead.job.Job;
 import dev.bulkhead.model.Digest;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.RunKind;
-import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableStatus;
-import dev.bulkhead.model.WorkerStatus;
 import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.state.StateStore;
 import java.io.IOException;
@@ -33,8 +30,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import dev.bulkhead.engine.run.Overview;
-import dev.bulkhead.engine.run.Share;
 
 /** Keeps one worker's tries in step with its cluster's terms, and its ending with the leader's. */
 public final class Teamwork implements Team, Cluster.Listener {
@@ -121,7 +116,6 @@ public final class Teamwork implements Team, Cluster.Listener {
         crier.countFailures(failed);
     }
 
-
     @Override
     public void sweep(Reports reports) throws IOException {
         if (crier.isDue()) {
@@ -168,13 +162,6 @@ public final class Teamwork implements Team, Cluster.Listener {
         membership.left();
     }
 
-
-
-
-
-
-
-
     @Override
     public Optional<Helm> helm(Optional<Helm> own) {
         return liaison.helm();
@@ -184,11 +171,6 @@ public final class Teamwork implements Team, Cluster.Listener {
     public Duration patience() {
         return PATIENCE;
     }
-
-
-
-
-
 
     @Override
     public boolean hasSay() {

@@ -1,6 +1,7 @@
 package dev.bulkhead.engine.verify;
 
 import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TablePath;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
-import dev.bulkhead.model.Daemon;
 
 /**
  * Compares tables that keep changing, in rounds between which the job catches up. Lag can cause the very same difference
@@ -118,7 +118,8 @@ final class Chase {
                     } catch (IOException | RuntimeException failure) {
                         level.completeExceptionally(failure);
                     }
-                }).start();
+                })
+                .start();
         try {
             return level.get();
         } catch (ExecutionException failure) {

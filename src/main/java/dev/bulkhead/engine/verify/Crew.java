@@ -4,6 +4,7 @@ import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Tries;
 import dev.bulkhead.job.Secrets;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import java.util.Objects;
@@ -16,7 +17,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.model.Daemon;
 
 /** Runs units of work on a bounded number of workers. One that has to wait gives its worker to the others meanwhile. */
 final class Crew implements AutoCloseable {

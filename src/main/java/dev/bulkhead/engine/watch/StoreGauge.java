@@ -1,5 +1,6 @@
 package dev.bulkhead.engine.watch;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.state.CountedStore;
 import dev.bulkhead.state.StateStore;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import dev.bulkhead.model.Daemon;
 
 /** Measures the state store now and then, on a thread of its own, since the store may be busy or silent. */
 public final class StoreGauge {
@@ -40,7 +40,9 @@ public final class StoreGauge {
     private synchronized CompletableFuture<Optional<StateStore.Size>> latest() {
         if (size.isDone() && System.nanoTime() - askedNanos >= FRESH.toNanos()) {
             askedNanos = System.nanoTime();
-            size = CompletableFuture.supplyAsync(this::measure, work -> Daemon.thread("bulkhead-store-gauge", work).start());
+            size = CompletableFuture.supplyAsync(
+                    this::measure,
+                    work -> Daemon.thread("bulkhead-store-gauge", work).start());
         }
         return size;
     }

@@ -1,13 +1,11 @@
 package dev.bulkhead.engine.watch;
 
+import dev.bulkhead.engine.event.ForwardingListener;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.WorkerStatus;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import dev.bulkhead.engine.event.ForwardingListener;
 
 /**
  * Counts and keeps what happens to tables, on its way to the user's log.

@@ -1,8 +1,7 @@
 package dev.bulkhead.routing.context;
 
 import dev.bulkhead.job.Secrets;
-import java.util.ArrayList;
-import java.util.List;
+import dev.bulkhead.model.ErrorChain;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.camel.CamelExecutionException;
@@ -13,7 +12,6 @@ import org.apache.camel.RollbackExchangeException;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.util.URISupport;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import dev.bulkhead.model.ErrorChain;
 
 /** Puts what goes wrong in a user's route into words. */
 public final class Mishaps {
@@ -29,8 +27,6 @@ public final class Mishaps {
                 .or(() -> rolledBack ? Optional.of(new RollbackExchangeException(exchange)) : Optional.empty());
     }
 
-
-
     /** One line, without the secrets that Camel knows by their names. The job's own have yet to be hidden. */
     public static String describe(Throwable error) {
         String text = "";
@@ -40,7 +36,8 @@ public final class Mishaps {
                 text += (text.isEmpty() ? "" : ": ") + words;
             }
         }
-        return URISupport.sanitizeUri(text.isEmpty() ? ErrorChain.root(error).getClass().getSimpleName() : text);
+        return URISupport.sanitizeUri(
+                text.isEmpty() ? ErrorChain.root(error).getClass().getSimpleName() : text);
     }
 
     /** The same, fit to be shown and stored. */

@@ -3,6 +3,7 @@ package dev.bulkhead.routing.hook;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.routing.context.EmbeddedMain;
 import dev.bulkhead.routing.context.Mishaps;
@@ -15,7 +16,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import org.slf4j.LoggerFactory;
-import dev.bulkhead.model.Daemon;
 
 /** What a job adds to Camel Main: its route files, its properties, and the components that its routes attach by. */
 public final class Additions {

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bulkhead.job.InvalidJobException;
 import dev.bulkhead.job.Job;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.option.Mistake;
 import dev.bulkhead.option.Origin;
 import dev.bulkhead.routing.context.Beans;
 import dev.bulkhead.routing.context.EmbeddedMain;
 import dev.bulkhead.routing.context.ManyRoutesContext;
-import dev.bulkhead.routing.context.Mishaps;
 import dev.bulkhead.routing.context.RouteFiles;
 import dev.bulkhead.routing.context.ShippedRoutes;
 import dev.bulkhead.routing.table.TableSteps;
@@ -28,7 +28,6 @@ import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.Route;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.support.PluginHelper;
-import dev.bulkhead.model.ErrorChain;
 
 /** Has Camel build what a job adds to it, without starting any of it, to find the mistakes. */
 final class DryRun {

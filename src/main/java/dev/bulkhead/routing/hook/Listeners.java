@@ -2,6 +2,7 @@ package dev.bulkhead.routing.hook;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.bulkhead.engine.event.ForwardingListener;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.run.Share;
 import dev.bulkhead.job.Job;
@@ -10,7 +11,6 @@ import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.WorkerStatus;
 import dev.bulkhead.routing.context.Headers;
 import dev.bulkhead.routing.context.Mishaps;
 import java.time.Duration;
@@ -26,7 +26,6 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.camel.Message;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.engine.event.ForwardingListener;
 
 /** Turns what happens in a job into events for its users' listeners, on its way to the log. */
 public final class Listeners implements ForwardingListener {

@@ -1,5 +1,6 @@
 package dev.bulkhead.routing.hook;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.JobEvent;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -8,7 +9,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import dev.bulkhead.model.Daemon;
 
 /** Takes events to one listener, in order and on a thread of its own, so that the job never waits for it. */
 public final class Mailbox {

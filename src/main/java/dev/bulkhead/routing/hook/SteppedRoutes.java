@@ -7,6 +7,7 @@ import dev.bulkhead.engine.work.Routes;
 import dev.bulkhead.engine.work.Task;
 import dev.bulkhead.engine.work.Work;
 import dev.bulkhead.engine.work.Workplace;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.routing.table.Escort;
@@ -27,7 +28,6 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
-import dev.bulkhead.model.Daemon;
 
 /**
  * Takes each unit through the user's steps for its table, and then on. The steps run on threads of their own, so that a slow one
@@ -50,7 +50,12 @@ public final class SteppedRoutes implements Routes, AutoCloseable {
 
     /** Each waits for one runner, and gives up on it if need be. */
     private final ThreadPoolExecutor minders = new ThreadPoolExecutor(
-            MOST_AT_ONCE, MOST_AT_ONCE, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemon.factory("bulkhead-step"));
+            MOST_AT_ONCE,
+            MOST_AT_ONCE,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Daemon.factory("bulkhead-step"));
 
     public SteppedRoutes(Routes next, List<Hook.Entrance> steps, Supplier<Workplace> workplace, Listeners listeners) {
         this.next = next;

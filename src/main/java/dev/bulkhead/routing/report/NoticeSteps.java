@@ -5,6 +5,7 @@ import dev.bulkhead.engine.watch.Notice;
 import dev.bulkhead.engine.watch.NoticeJson;
 import dev.bulkhead.engine.watch.Outbox;
 import dev.bulkhead.job.NotifySpec;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.routing.context.Beans;
@@ -13,7 +14,6 @@ import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.function.BiConsumer;
 import org.apache.camel.Exchange;
-import dev.bulkhead.model.Daemon;
 
 /** The beans of {@code routes/notify.yaml}. */
 public final class NoticeSteps {
@@ -52,7 +52,7 @@ public final class NoticeSteps {
     public void tellEnding(BiConsumer<String, Object> send) throws InterruptedException {
         leaving = true;
         Thread messenger = Daemon.thread("bulkhead-notify", () -> send.accept("direct:notify", ""));
-messenger.start();
+        messenger.start();
         messenger.join(FAREWELL.toMillis());
         gone = true;
         if (!toldEnding && run.share().tellsEnd()) {

@@ -5,6 +5,7 @@ import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.work.Outcome;
 import dev.bulkhead.engine.work.Work;
 import dev.bulkhead.engine.work.Workplace;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
@@ -14,7 +15,6 @@ import io.github.resilience4j.circuitbreaker.CallNotPermittedException;
 import java.time.Instant;
 import org.apache.camel.Exchange;
 import org.jspecify.annotations.Nullable;
-import dev.bulkhead.model.ErrorChain;
 
 /**
  * Accompanies a unit through a route that users have had a hand in. Whatever their steps do, the unit is performed at most

@@ -1,10 +1,10 @@
 package dev.bulkhead.routing.table;
 
+import dev.bulkhead.model.Daemon;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import dev.bulkhead.model.Daemon;
 
 /** The error handlers' timer. It only keeps time: a delivery that is due goes to a worker like any other work. */
 final class Redeliveries extends ScheduledThreadPoolExecutor {

@@ -11,6 +11,7 @@ import dev.bulkhead.engine.stream.feed.Outset;
 import dev.bulkhead.engine.stream.feed.Survey;
 import dev.bulkhead.engine.stream.feed.Surveyor;
 import dev.bulkhead.engine.stream.table.Setup;
+import dev.bulkhead.model.Daemon;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import dev.bulkhead.model.Daemon;
 
 /** What the leader does for all workers of a streaming job besides reading its log, on a thread of its own. */
 final class Capture {

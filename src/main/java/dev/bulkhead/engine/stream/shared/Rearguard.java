@@ -6,6 +6,7 @@ import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.stream.feed.JobTracker;
 import dev.bulkhead.engine.stream.feed.Outset;
 import dev.bulkhead.engine.stream.notes.ShareNote;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Position;
 import dev.bulkhead.plugin.Step;
@@ -16,7 +17,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import dev.bulkhead.model.Daemon;
 
 /**
  * Moves a shared job's position on to the least of those that its workers have recorded. It has a thread of its own, since a sink

@@ -4,22 +4,12 @@ import dev.bulkhead.engine.backlog.Backlog;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Side;
-import dev.bulkhead.engine.fault.Tries;
-import dev.bulkhead.engine.schedule.Lane;
-import dev.bulkhead.engine.stream.notes.Bookmark;
-import dev.bulkhead.engine.trace.Trail;
 import dev.bulkhead.engine.work.Attempt;
-import dev.bulkhead.engine.work.Interruption;
 import dev.bulkhead.engine.work.Outcome;
-import dev.bulkhead.engine.work.Work;
-import dev.bulkhead.engine.work.Workplace;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
-import dev.bulkhead.model.TableFailure;
-import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.RowMissingException;
-import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -59,7 +49,7 @@ final class Courier {
                 setup.sink().instants().probe(table.path());
             }
             Fitting fitting = table.fitter().fit(table.entry(), table.shaper(), attempt);
-slice.beginTrail();
+            slice.beginTrail();
             keyed = !fitting.identity().isEmpty();
             return bring(fitting, need, mostChanges, attempt);
         } catch (Backlog.Damaged damage) {

@@ -1,9 +1,6 @@
 package dev.bulkhead.engine.stream.table;
 
-import dev.bulkhead.engine.backlog.Backlog;
 import dev.bulkhead.engine.fault.Fault;
-import dev.bulkhead.engine.fault.Judge;
-import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.fault.Tries;
 import dev.bulkhead.engine.schedule.Lane;
 import dev.bulkhead.engine.stream.notes.Bookmark;
@@ -13,12 +10,8 @@ import dev.bulkhead.engine.work.Interruption;
 import dev.bulkhead.engine.work.Outcome;
 import dev.bulkhead.engine.work.Work;
 import dev.bulkhead.engine.work.Workplace;
-import dev.bulkhead.model.Phase;
-import dev.bulkhead.model.Refusal;
-import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableFailure;
 import dev.bulkhead.model.TablePath;
-import dev.bulkhead.plugin.RowMissingException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -35,7 +28,6 @@ final class Slice implements Work, Attempt.Owner {
     private volatile boolean alone;
     private volatile Duration held = Duration.ZERO;
     private volatile Optional<Trail> trail = Optional.empty();
-
 
     Slice(Setup setup, TableStream table, ChangeQueue queue, Bookmark bookmark, boolean probes) {
         this.setup = setup;
@@ -118,13 +110,13 @@ final class Slice implements Work, Attempt.Owner {
     }
 
     void beginTrail() {
-            // A probe's changes have waited for their table to heal, and not behind other work.
-            trail = setup.place()
-                    .tracer()
-                    .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
-}
+        // A probe's changes have waited for their table to heal, and not behind other work.
+        trail = setup.place()
+                .tracer()
+                .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
+    }
 
-/** Of the latest try at it. */
+    /** Of the latest try at it. */
     Optional<Trail> trail() {
         return trail;
     }
@@ -149,11 +141,6 @@ final class Slice implements Work, Attempt.Owner {
             leave();
         }
     }
-
-
-
-
-
 
     @Override
     public void advance(Outcome outcome) {

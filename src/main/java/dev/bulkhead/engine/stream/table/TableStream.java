@@ -339,10 +339,18 @@ public final class TableStream implements Participant {
 
     synchronized TableStatus status(Duration readersLag) {
         long own = keeping.lagMillis();
-        return new TableStatus(path, state(), following().isPresent() || copy.isEmpty()
-                        ? rows.at(keeping.bookmark())
-                        : copy.flatMap(Copy::rows).orElse(0L), setup.admissions().letters(path), Duration.ZERO, health.failure().orElse(null)).followed(
-                        new Arrears(Duration.ofMillis(Math.max(own, readersLag.toMillis())), queue().backlogBytes()), shaper.history());
+        return new TableStatus(
+                        path,
+                        state(),
+                        following().isPresent() || copy.isEmpty()
+                                ? rows.at(keeping.bookmark())
+                                : copy.flatMap(Copy::rows).orElse(0L),
+                        setup.admissions().letters(path),
+                        Duration.ZERO,
+                        health.failure().orElse(null))
+                .followed(
+                        new Arrears(Duration.ofMillis(Math.max(own, readersLag.toMillis())), queue().backlogBytes()),
+                        shaper.history());
     }
 
     @Override

@@ -1,0 +1,4 @@
+/**
+ * What a run tells whoever listens to it, cleared of secrets.
+ */
+package dev.bulkhead.engine.event;

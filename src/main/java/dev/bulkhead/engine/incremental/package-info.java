@@ -1,0 +1,4 @@
+/**
+ * Copies only the rows beyond a table's mark in its incremental column.
+ */
+package dev.bulkhead.engine.incremental;

@@ -1,0 +1,4 @@
+/**
+ * Compares targets with their source in bounded memory, and repairs them. {@link dev.bulkhead.engine.verify.Verification} is the way in.
+ */
+package dev.bulkhead.engine.verify;
