@@ -1,11 +1,22 @@
 package dev.bulkhead.plugin;
 
+import java.time.Instant;
+import dev.bulkhead.model.TablePath;
 /** The position after the transaction of this number, in a log that counts its transactions and names them by that. */
 public record Tick(long number) implements Position {
+
+    private static final byte[] NOTHING = {};
 
     /** Reads a {@link #text}. */
     public static Tick parse(String text) {
         return new Tick(Long.parseLong(text));
+    }
+
+    /** Hands over this transaction as a call on the table: one empty change, for which its decoder fetches the rows. */
+    public void call(TablePath table, LogHandler handler) throws Exception {
+        handler.begin(text(), Instant.now());
+        handler.change(table, NOTHING, NOTHING, 0, 0);
+        handler.commit(this);
     }
 
     @Override

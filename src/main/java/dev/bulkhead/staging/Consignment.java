@@ -1,5 +1,6 @@
 package dev.bulkhead.staging;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.outlet.Revision;
@@ -62,8 +63,7 @@ final class Consignment {
 
     synchronized void start(Runnable work) {
         stir();
-        thread = new Thread(work, "bulkhead-committer");
-        thread.setDaemon(true);
+        thread = Daemon.thread("bulkhead-committer", work);
         thread.start();
     }
 

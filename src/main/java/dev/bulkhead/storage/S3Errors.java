@@ -1,5 +1,6 @@
 package dev.bulkhead.storage;
 
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Scope;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -24,7 +25,7 @@ final class S3Errors {
             return refused(location, answer);
         }
         Throwable network = null;
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+        for (Throwable cause : ErrorChain.of(error)) {
             if (cause instanceof ConnectException
                     || cause instanceof UnknownHostException
                     || cause instanceof NoRouteToHostException) {
@@ -59,12 +60,7 @@ final class S3Errors {
     }
 
     static boolean isHangUp(Exception error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
-            if (cause.getClass() == SocketException.class) {
-                return true;
-            }
-        }
-        return false;
+        return ErrorChain.of(error).stream().anyMatch(cause -> cause.getClass() == SocketException.class);
     }
 
     static String code(S3Exception answer) {

@@ -1,5 +1,6 @@
 package dev.bulkhead.storage;
 
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -18,15 +19,13 @@ import java.util.Objects;
 /** Says how far a store's error reaches, and what can be done about it. */
 public final class StoreErrors {
 
-    private static final int MOST_CAUSES = 20;
     private static final long FULL_BELOW = 1 << 20;
 
     private StoreErrors() {}
 
     /** Looks through the errors that wrap a store's. An unknown one has table scope. */
     public static Diagnosis diagnose(Exception error) {
-        Throwable cause = error;
-        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+        for (Throwable cause : ErrorChain.of(error)) {
             if (cause instanceof Refusal refusal) {
                 return of(refusal.scope(), describe(refusal), refusal.hint());
             } else if (cause instanceof StoreException explained) {

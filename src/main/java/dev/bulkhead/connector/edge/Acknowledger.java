@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.edge;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Journal;
@@ -22,13 +23,12 @@ final class Acknowledger {
     private final Inlets inlets;
     private final Journal journal;
     private final CountDownLatch closed = new CountDownLatch(1);
-    private final Thread thread = new Thread(this::run, "bulkhead-edge-receipts");
+    private final Thread thread = Daemon.thread("bulkhead-edge-receipts", this::run);
     private volatile Optional<Refusal> failure = Optional.empty();
 
     Acknowledger(Inlets inlets, Journal journal) {
         this.inlets = inlets;
         this.journal = journal;
-        thread.setDaemon(true);
     }
 
     void start() {

@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** Has the socket for as long as the log is read, and calls each table for which batches wait. */
 final class Caller implements LogReader {
 
-    private static final byte[] NOTHING = {};
     private static final Duration GLANCE = Duration.ofMillis(100);
 
     private final Inlets inlets;
@@ -38,9 +37,7 @@ final class Caller implements LogReader {
                         inlet,
                         handler.follows(inlet.table) ? handler.appetite(inlet.table) : LogHandler.Appetite.STALLED);
                 if (call.isPresent()) {
-                    handler.begin(call.get().text(), Instant.now());
-                    handler.change(inlet.table, NOTHING, NOTHING, 0, 0);
-                    handler.commit(call.get());
+                    call.get().call(inlet.table, handler);
                 }
             }
             handler.passed(inlets.now(), true);

@@ -29,7 +29,7 @@ final class EdgeOptions {
     static final Option<String> TOKEN = Option.of(
                     "token", ScalarType.Text.TOKEN, "The token of every agent that `agents` does not name.")
             .asSecret();
-    static final Option<Map<String, String>> AGENTS = Option.of(
+    private static final Option<Map<String, String>> AGENTS = Option.of(
                     "agents",
                     new ValueType.TextMap(ScalarType.Text.TOKEN, false),
                     "Agents' names, each with a token of its own.")

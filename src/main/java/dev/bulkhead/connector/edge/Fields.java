@@ -53,11 +53,11 @@ final class Fields {
                 .map(Field::column)
                 .toList();
         return new Structure(
-                selection.narrow(TableSchema.of(selection.path(), EdgeOptions.TYPE, columns)), Notes.write(json -> {}));
+                selection.narrow(TableSchema.of(selection.path(), EdgeOptions.TYPE, columns)), Receipt.FORMAT.write(json -> {}));
     }
 
     /** Fails for a structure that a later version has recorded. */
     static void checkFormat(Structure structure) {
-        Json.Tree unused = Notes.read(structure.lineage(), json -> json);
+        Json.Tree unused = Receipt.FORMAT.read(structure.lineage(), json -> json);
     }
 }

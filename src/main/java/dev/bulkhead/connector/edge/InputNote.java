@@ -12,7 +12,7 @@ record InputNote(TablePath table, InputKind kind, TablePath target) {
     static final String KIND = "edgeinput";
 
     static InputNote of(Note note) {
-        return Notes.read(
+        return Receipt.FORMAT.read(
                 note.body(),
                 json -> new InputNote(
                         json.path(),
@@ -21,7 +21,7 @@ record InputNote(TablePath table, InputKind kind, TablePath target) {
     }
 
     Edit edit() {
-        return Edit.replacing(new Note(Note.Key.of(KIND, table, 0), Notes.write(json -> {
+        return Edit.replacing(new Note(Note.Key.of(KIND, table, 0), Receipt.FORMAT.write(json -> {
             Json.writePath(table, json);
             json.writeStringField("kind", kind.name());
             Json.writeObject("target", target, Json::writePath, json);

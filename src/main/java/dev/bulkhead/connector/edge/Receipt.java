@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.edge;
 
+import dev.bulkhead.json.NoteFormat;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Edit;
@@ -13,10 +14,13 @@ import dev.bulkhead.plugin.Note;
  */
 record Receipt(TablePath table, long slot, Spool spool, Mark mark, long millis) {
 
+    /** Of all that this package keeps in the sink's journal. */
+    static final NoteFormat FORMAT = new NoteFormat(1, "how far the job's agents have come");
+
     static final String KIND = "edgereceipt";
 
     static Receipt of(Note note) {
-        return Notes.read(
+        return FORMAT.read(
                 note.body(),
                 json -> new Receipt(
                         json.path(),
@@ -27,7 +31,7 @@ record Receipt(TablePath table, long slot, Spool spool, Mark mark, long millis) 
     }
 
     Edit edit() {
-        return Edit.replacing(new Note(Note.Key.of(KIND, table, slot), Notes.write(json -> {
+        return Edit.replacing(new Note(Note.Key.of(KIND, table, slot), FORMAT.write(json -> {
             Json.writePath(table, json);
             json.writeStringField("agent", spool.agent());
             json.writeStringField("spool", spool.id());

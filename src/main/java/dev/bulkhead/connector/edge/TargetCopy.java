@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.edge;
 
+import dev.bulkhead.plugin.RowlessReader;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.RowLayout;
 import dev.bulkhead.model.TableSchema;
@@ -49,38 +50,5 @@ record TargetCopy(Inlets inlets, Inlet inlet, Selection selection, Receipts rece
     }
 
     private record Empty(
-            @Override Structure structure, @Override Position seam) implements TableReader {
-
-        @Override
-        public TableSchema schema() {
-            return structure.schema();
-        }
-
-        @Override
-        public List<Chunk> split(long chunkBytes) {
-            return List.of(Chunk.WHOLE);
-        }
-
-        @Override
-        public Optional<String> highest(String column, Chunk chunk) {
-            return Optional.empty();
-        }
-
-        @Override
-        public void singleOutBadRows() {}
-
-        @Override
-        public void start(Chunk chunk, RowLayout layout) {}
-
-        @Override
-        public boolean fill(Batch batch) {
-            return false;
-        }
-
-        @Override
-        public void cancel() {}
-
-        @Override
-        public void close() {}
-    }
+            @Override Structure structure, @Override Position seam) implements RowlessReader {}
 }

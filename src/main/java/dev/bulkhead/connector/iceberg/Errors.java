@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -18,18 +19,17 @@ import org.apache.iceberg.exceptions.ServiceUnavailableException;
 
 /** Says how far an error of a catalog reaches. The stores explain their own. */
 final class Errors {
-    private static final int MOST_CAUSES = 20;
-
     private Errors() {}
 
     static Diagnosis diagnose(Exception error) {
-        Throwable cause = error;
-        for (int depth = 0; cause != null && !(cause instanceof Refusal) && depth < MOST_CAUSES; depth++) {
+        for (Throwable cause : ErrorChain.of(error)) {
+if (cause instanceof Refusal) {
+break;
+}
             Optional<Diagnosis> found = ofCatalog(cause);
             if (found.isPresent()) {
                 return found.get();
             }
-            cause = cause.getCause();
         }
         return StoreErrors.diagnose(error);
     }

@@ -23,8 +23,6 @@ import java.util.regex.Pattern;
 
 /** Any database whose JDBC driver is in {@code plugins/}, by standard SQL. */
 public final class GenericConnector implements Connector {
-    static final String NAME = "jdbc";
-
     private static final Pattern SCHEME = Pattern.compile("jdbc:[\\w+.-]{1,40}:");
 
     /** As in {@code jdbc:derby://host/shop} and {@code jdbc:oracle:thin:@host}, and not in {@code jdbc:sqlite:shop.db}. */
@@ -35,7 +33,7 @@ public final class GenericConnector implements Connector {
 
     @Override
     public String name() {
-        return NAME;
+        return GenericVendor.NAME;
     }
 
     @Override
@@ -55,12 +53,12 @@ public final class GenericConnector implements Connector {
 
     @Override
     public Source source(Address address, Options options, Warnings warnings) throws SQLException {
-        return open(address).asSource();
+        return new JdbcSource(open(address));
     }
 
     @Override
     public Sink sink(Address address, Options options, Warnings warnings) throws SQLException {
-        return open(address).asSink(options, warnings);
+        return JdbcDialect.sink(open(address), options, warnings);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.jdbc;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.dialect.TargetColumn;
 import dev.bulkhead.model.Column;
@@ -25,6 +26,9 @@ import java.util.concurrent.TimeUnit;
 
 /** A database of which only its driver's metadata is known. */
 final class GenericVendor implements Vendor {
+
+    static final String NAME = "jdbc";
+
     /** The shortest wait that JDBC can ask for. */
     private static final int LOCK_SECONDS = 1;
 
@@ -38,7 +42,7 @@ final class GenericVendor implements Vendor {
 
     @Override
     public String name() {
-        return GenericConnector.NAME;
+        return NAME;
     }
 
     @Override
@@ -143,10 +147,6 @@ final class GenericVendor implements Vendor {
 
     @Override
     public void cancel(Connection connection) throws SQLException {
-        connection.abort(closing -> {
-            Thread thread = new Thread(closing, "bulkhead-abort");
-            thread.setDaemon(true);
-            thread.start();
-        });
+        connection.abort(closing -> Daemon.thread("bulkhead-abort", closing).start());
     }
 }

@@ -25,12 +25,11 @@ import org.h2.Driver;
 
 /** H2, embedded or over its own protocol. */
 public final class H2Connector implements Connector {
-    static final String NAME = "h2";
     static final String PREFIX = "jdbc:h2:";
 
     @Override
     public String name() {
-        return NAME;
+        return H2Vendor.NAME;
     }
 
     @Override
@@ -47,12 +46,12 @@ public final class H2Connector implements Connector {
     public Source source(Address address, Options options, Warnings warnings) throws SQLException {
         // H2 would create an empty database for a mistyped path. A URL's own script may well fill a new one in memory.
         boolean filledByUrl = location(address).contains("mem:") && sets(address, "INIT");
-        return open(address, !filledByUrl).asSource();
+        return new JdbcSource(open(address, !filledByUrl));
     }
 
     @Override
     public Sink sink(Address address, Options options, Warnings warnings) throws SQLException {
-        return open(address, false).asSink(options, warnings);
+        return JdbcDialect.sink(open(address, false), options, warnings);
     }
 
     @Override

@@ -13,7 +13,7 @@ record H2RowHash(Identifiers names) implements RowHash {
 
     @Override
     public String product() {
-        return H2Connector.NAME;
+        return H2Vendor.NAME;
     }
 
     /** Two arrays can have one text, and a Java object or a large one has none to rely on. */

@@ -128,7 +128,7 @@ final class H2Schemas implements Vendor.Schemas {
         List<Column> own = columns.of(table);
         return new TableSchema(
                 table,
-                H2Connector.NAME,
+                H2Vendor.NAME,
                 own,
                 catalog.primaryKey(connection, table),
                 List.copyOf(indexes.getOrDefault(table, List.of())),

@@ -23,6 +23,9 @@ import org.h2.value.TypeInfo;
 
 /** H2, whose own classes tell what JDBC does not. */
 final class H2Vendor implements Vendor {
+
+    static final String NAME = "h2";
+
     /** {@link RowFormat#TEXT}, except that a timestamp with a zone is in H2's spelling, which keeps its offset. */
     static final RowFormat WITH_OFFSETS = new RowFormat("h2", false);
 
@@ -38,7 +41,7 @@ final class H2Vendor implements Vendor {
 
     @Override
     public String name() {
-        return H2Connector.NAME;
+        return NAME;
     }
 
     @Override

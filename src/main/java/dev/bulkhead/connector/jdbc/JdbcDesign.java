@@ -63,7 +63,7 @@ final class JdbcDesign implements TableDesign {
         // Databases written in Java count a character beyond the basic plane as two.
         boolean widened = type.kind() == Kind.VARCHAR
                 && (column.isDerived()
-                        || !List.of(H2Connector.NAME, GenericConnector.NAME).contains(table.dialect()));
+                        || !List.of(H2Vendor.NAME, GenericVendor.NAME).contains(table.dialect()));
         return sink.vendor().typeFor(widened ? DataType.sized(Kind.VARCHAR, SqlType.limit(2L * type.size())) : type);
     }
 

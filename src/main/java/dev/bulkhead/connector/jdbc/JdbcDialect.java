@@ -1,5 +1,11 @@
 package dev.bulkhead.connector.jdbc;
 
+import dev.bulkhead.connector.sql.ConnectionPool;
+import dev.bulkhead.connector.sql.sink.SinkOptions;
+import dev.bulkhead.connector.sql.sink.SqlSink;
+import dev.bulkhead.option.Options;
+import dev.bulkhead.plugin.Sink;
+import dev.bulkhead.plugin.Warnings;
 import dev.bulkhead.connector.sql.Identifiers;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.dialect.Alterations;
@@ -85,7 +91,7 @@ final class JdbcDialect implements SinkDialect {
 
     @Override
     public ExistingTable describe(Connection connection, TablePath table) throws SQLException {
-        return new JdbcTable(sink, connection, table);
+        return new JdbcExistingTable(sink, connection, table);
     }
 
     @Override
@@ -231,5 +237,17 @@ final class JdbcDialect implements SinkDialect {
     @Override
     public RowFormat readBack(TableSchema table, RowFormat copied) {
         return copied;
+    }
+
+    /** Closes the end if it fails. */
+    static Sink sink(JdbcEnd end, Options options, Warnings warnings) throws SQLException {
+        try (ConnectionPool.Lease lease = end.pool().take()) {
+            TargetNames names = new TargetNames(lease.connection(), end.catalog());
+            SinkContext sink = new SinkContext(end.vendor(), end.catalog(), warnings, options.get(SinkOptions.LIFT_FOREIGN_KEYS));
+            return new SqlSink(end.pool(), new JdbcDialect(sink, names), end.server(), warnings);
+        } catch (SQLException failure) {
+            end.pool().close();
+            throw failure;
+        }
     }
 }

@@ -33,12 +33,12 @@ final class JdbcEditor implements RowEditor {
     private final SinkContext sink;
     private final Identifiers names;
     private final ChangePlan plan;
-    private final JdbcTable target;
+    private final JdbcExistingTable target;
     private final String table;
     private final int[] identity;
     private final boolean scans;
 
-    JdbcEditor(Connection connection, SinkContext sink, ChangePlan plan, JdbcTable target) throws SQLException {
+    JdbcEditor(Connection connection, SinkContext sink, ChangePlan plan, JdbcExistingTable target) throws SQLException {
         this.connection = connection;
         this.sink = sink;
         this.names = sink.names();

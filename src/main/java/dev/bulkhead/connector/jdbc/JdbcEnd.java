@@ -59,18 +59,4 @@ record JdbcEnd(ConnectionPool pool, Vendor vendor, Catalog catalog, End.Server s
         }
     }
 
-    Source asSource() {
-        return new JdbcSource(this);
-    }
-
-    Sink asSink(Options options, Warnings warnings) throws SQLException {
-        try (ConnectionPool.Lease lease = pool.take()) {
-            TargetNames names = new TargetNames(lease.connection(), catalog);
-            SinkContext sink = new SinkContext(vendor, catalog, warnings, options.get(SinkOptions.LIFT_FOREIGN_KEYS));
-            return new SqlSink(pool, new JdbcDialect(sink, names), server, warnings);
-        } catch (SQLException failure) {
-            pool.close();
-            throw failure;
-        }
-    }
 }

@@ -40,10 +40,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table as one chunk, through a cursor. */
 final class JdbcReader implements TableReader {
-    private static final int MOST_FETCHED = 1000;
-    /** Where a row may be of any size, the rows so far say little about the next ones. */
-    private static final int MOST_FETCHED_UNBOUNDED = 32;
-
     private final Vendor vendor;
     private final Identifiers names;
     private final ConnectionPool.Lease lease;
@@ -113,14 +109,14 @@ final class JdbcReader implements TableReader {
     public void start(Chunk chunk, RowLayout layout) throws SQLException {
         List<String> wanted = layout.columns().stream().map(Column::name).toList();
         if (!chunk.filters().isEmpty() || !chunk.range().isEmpty()) {
-            cursor = new Cursor(filtered(names.list(wanted), chunk), layout, wanted);
+            cursor = cursor(filtered(names.list(wanted), chunk), layout, wanted);
             return;
         }
         // A query runs as it is: H2 would gather all rows of a subquery first.
         ResultSet rows = use(Sql.plain(lease.connection()))
                 .executeQuery(query().orElseGet(
                                 () -> "SELECT " + names.list(wanted) + " FROM " + from() + condition(" WHERE ")));
-        cursor = new Cursor(rows, layout, query().isPresent() ? schema.columnNames() : wanted);
+        cursor = cursor(rows, layout, query().isPresent() ? schema.columnNames() : wanted);
     }
 
     @Override
@@ -143,7 +139,7 @@ final class JdbcReader implements TableReader {
     private Optional<String> max(String column, Chunk chunk) throws SQLException {
         RowLayout layout = new RowLayout(RowFormat.TEXT, List.of(schema.require(column)));
         Batch batch = new Batch();
-        new Cursor(filtered("MAX(" + names.quote(column) + ")", chunk), layout, List.of(column)).fill(batch);
+        cursor(filtered("MAX(" + names.quote(column) + ")", chunk), layout, List.of(column)).fill(batch);
         return RowCursor.onlyValue(batch);
     }
 
@@ -197,91 +193,7 @@ final class JdbcReader implements TableReader {
         }
     }
 
-    private final class Cursor {
-        private final ResultSet rows;
-        private final List<String> selected;
-        private final int[] positions;
-        private final List<ColumnReader> readers;
-        private final int mostFetched;
-        private int widestRow;
-
-        Cursor(ResultSet rows, RowLayout layout, List<String> selected) {
-            this.rows = rows;
-            this.selected = selected;
-            positions = layout.columns().stream()
-                    .mapToInt(column -> selected.indexOf(column.name()) + 1)
-                    .toArray();
-            readers = layout.columns().stream()
-                    .map(column -> vendor.reader(column.type().kind(), layout.format()))
-                    .toList();
-            mostFetched = layout.columns().stream().anyMatch(column -> isUnbounded(column.type()))
-                    ? MOST_FETCHED_UNBOUNDED
-                    : MOST_FETCHED;
-        }
-
-        private static boolean isUnbounded(DataType type) {
-            Kind kind = type.kind();
-            return (kind.isText() || kind.isBytes() || kind == Kind.JSON || kind == Kind.OTHER)
-                    && (type.size() == 0 || type.size() > Short.MAX_VALUE);
-        }
-
-        boolean fill(Batch batch) throws SQLException {
-            RowEncoder out = new RowEncoder(batch);
-            while (!batch.isFull()) {
-                if (!rows.next()) {
-                    return false;
-                }
-                int start = batch.length();
-                try {
-                    for (int column = 0; column < positions.length; column++) {
-                        read(column, out);
-                    }
-                    out.endRow();
-                } catch (Refusal refusal) {
-                    batch.dropUnfinishedRow();
-                    throw singlesOut ? refusal.skipping(salvage()) : refusal;
-                }
-                if (batch.length() - start > 2 * widestRow) {
-                    widestRow = batch.length() - start;
-                    rows.setFetchSize(Math.max(1, Math.min(mostFetched, Batch.MAX_BYTES / widestRow)));
-                }
-            }
-            return true;
-        }
-
-        private void read(int column, RowEncoder out) throws SQLException {
-            try {
-                readers.get(column).read(rows, positions[column], out);
-            } catch (IllegalArgumentException | SQLException unreadable) {
-                if (unreadable instanceof SQLException failure && !Errors.isAboutData(failure)) {
-                    throw failure;
-                }
-                String name = selected.get(positions[column] - 1);
-                throw new Refusal(
-                                Scope.ROW,
-                                WritePlan.locate(selected, schema.key(), at -> shown(at + 1), name) + ": "
-                                        + Errors.message(unreadable),
-                                "Fix the row at the source, or leave the column out with columns",
-                                unreadable instanceof SQLException ? unreadable : null)
-                        .in(name);
-            }
-        }
-
-        private RowValues salvage() {
-            return Salvage.of(
-                    positions.length,
-                    (column, out) -> readers.get(column).read(rows, positions[column], out),
-                    column -> shown(positions[column]));
-        }
-
-        /** Some drivers give a large value only once. Half a surrogate pair becomes a question mark. */
-        private String shown(int position) {
-            try {
-                String text = Objects.requireNonNullElse(rows.getString(position), "NULL");
-                return new String(Excerpt.of(text).getBytes(UTF_8), UTF_8);
-            } catch (SQLException gone) {
-                return "";
-            }
-        }
+    private Cursor cursor(ResultSet rows, RowLayout layout, List<String> selected) {
+        return new Cursor(vendor, rows, layout, selected, schema.key(), singlesOut);
     }
 }

@@ -23,12 +23,12 @@ final class JdbcStash implements OwnValues.Stash {
     private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 16;
 
     private final Connection connection;
-    private final JdbcTable target;
+    private final JdbcExistingTable target;
     private final OwnValues values;
     private final ChangePlan plan;
     private final List<Batch> batches = new ArrayList<>(List.of(new Batch()));
 
-    private JdbcStash(Connection connection, JdbcTable target, OwnValues values, ChangePlan plan) {
+    private JdbcStash(Connection connection, JdbcExistingTable target, OwnValues values, ChangePlan plan) {
         this.connection = connection;
         this.target = target;
         this.values = values;
@@ -36,7 +36,7 @@ final class JdbcStash implements OwnValues.Stash {
     }
 
     /** It leaves out the identity columns that no update may set. */
-    static JdbcStash of(Connection connection, SinkContext sink, JdbcTable target, OwnValues values)
+    static JdbcStash of(Connection connection, SinkContext sink, JdbcExistingTable target, OwnValues values)
             throws SQLException {
         List<String> fixed = target.fixedColumns(connection);
         List<TargetColumn> columns = values.keyAndOwn().stream()

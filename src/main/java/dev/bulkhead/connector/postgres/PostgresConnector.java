@@ -6,7 +6,7 @@ import dev.bulkhead.connector.postgres.server.PgErrors;
 import dev.bulkhead.connector.postgres.server.ServerFacts;
 import dev.bulkhead.connector.postgres.server.Sessions;
 import dev.bulkhead.connector.postgres.sink.PgAdvisor;
-import dev.bulkhead.connector.postgres.sink.PgSinkDialect;
+import dev.bulkhead.connector.postgres.sink.PgDialect;
 import dev.bulkhead.connector.postgres.source.PgSource;
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.sink.SinkOptions;
@@ -96,7 +96,7 @@ public final class PostgresConnector implements Connector {
         ConnectionPool pool = Sessions.forSink(address);
         return new SqlSink(
                 pool,
-                new PgSinkDialect(options.get(SinkOptions.LIFT_FOREIGN_KEYS), warnings),
+                new PgDialect(options.get(SinkOptions.LIFT_FOREIGN_KEYS), warnings),
                 ServerFacts.read(pool, false),
                 warnings);
     }

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.sql;
 
+import dev.bulkhead.model.Daemon;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Deque;
@@ -114,11 +115,7 @@ public final class ConnectionPool implements AutoCloseable {
 
     /** Some drivers first wait for the statement that is running, however long that takes. */
     private static void hangUp(Lease lease) {
-        CompletableFuture.runAsync(lease::abandon, task -> {
-                    Thread thread = new Thread(task, "bulkhead-hang-up");
-                    thread.setDaemon(true);
-                    thread.start();
-                })
+        CompletableFuture.runAsync(lease::abandon, task -> Daemon.thread("bulkhead-hang-up", task).start())
                 .completeOnTimeout(null, HANG_UP_MILLIS, TimeUnit.MILLISECONDS)
                 .exceptionally(refused -> null)
                 .join();

@@ -1,5 +1,7 @@
 package dev.bulkhead.format.parquet;
 
+import java.util.Optional;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -62,12 +64,9 @@ final class Input {
         if (failure != null) {
             throw failure;
         }
-        Throwable root = error;
-        while (!(root instanceof Refusal) && root.getCause() != null) {
-            root = root.getCause();
-        }
-        return root instanceof Refusal refusal
-                ? refusal
+        Optional<Refusal> own = ErrorChain.find(error, Refusal.class);
+Throwable root = ErrorChain.root(error);
+        return own.isPresent() ? own.get()
                 : new Refusal(
                         Scope.TABLE,
                         label + " is damaged: "

@@ -1,5 +1,6 @@
 package dev.bulkhead.transform.sql;
 
+import dev.bulkhead.model.ErrorChain;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.model.Column;
@@ -143,8 +144,7 @@ final class UserCall {
         if (failure instanceof InterruptedException) {
             Thread.currentThread().interrupt();
         }
-        boolean quotes = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(20)
+        boolean quotes = ErrorChain.of(failure).stream()
                 .map(cause -> Objects.toString(cause.getMessage(), ""))
                 .anyMatch(message -> values.stream()
                         .anyMatch(value -> value != null && !value.isBlank() && message.contains(value)));

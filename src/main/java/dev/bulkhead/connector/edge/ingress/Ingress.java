@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.edge.ingress;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.edge.Reason;
 import dev.bulkhead.model.AgentStatus;
 import java.io.Closeable;
@@ -26,7 +27,7 @@ public final class Ingress implements Closeable {
     private final ServerSocket server;
     private final Reception reception;
     private final List<Session> sessions = new CopyOnWriteArrayList<>();
-    private final Thread acceptor = daemon("accept", this::accept);
+    private final Thread acceptor = Daemon.thread("bulkhead-edge-accept", this::accept);
 
     private Ingress(ServerSocket server, Reception reception) {
         this.server = server;
@@ -46,7 +47,7 @@ public final class Ingress implements Closeable {
         }
         Ingress ingress = new Ingress(server, new Reception(settings, intake, Clock.systemUTC()));
         ingress.acceptor.start();
-        daemon("watch", ingress::watch).start();
+        Daemon.thread("bulkhead-edge-watch", ingress::watch).start();
         return ingress;
     }
 
@@ -98,7 +99,7 @@ public final class Ingress implements Closeable {
         Session session = new Session(new Line(socket, reception.settings()), reception);
         sessions.add(session);
         try {
-            daemon("read", () -> {
+            Daemon.thread("bulkhead-edge-read", () -> {
                         try {
                             session.run();
                         } finally {
@@ -131,9 +132,4 @@ public final class Ingress implements Closeable {
         }
     }
 
-    static Thread daemon(String role, Runnable work) {
-        Thread thread = new Thread(work, "bulkhead-edge-" + role);
-        thread.setDaemon(true);
-        return thread;
-    }
 }

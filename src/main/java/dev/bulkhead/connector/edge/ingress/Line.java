@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.edge.ingress;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.edge.Frame;
 import dev.bulkhead.edge.FrameEncoder;
 import dev.bulkhead.edge.Reason;
@@ -160,7 +161,7 @@ final class Line {
     }
 
     private void startWriting(Socket link) {
-        Ingress.daemon("write", () -> write(link)).start();
+        Daemon.thread("bulkhead-edge-write", () -> write(link)).start();
     }
 
     private void write(Socket link) {

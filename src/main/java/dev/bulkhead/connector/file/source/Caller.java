@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.LogHandler;
@@ -16,7 +17,6 @@ import java.util.concurrent.TimeUnit;
 /** Hands a {@link Watch}'s calls to the engine. Beside that it has the folder tidied, so that a long move delays no table. */
 final class Caller implements LogReader {
 
-    private static final byte[] NOTHING = {};
     private static final long GLANCE_MILLIS = 100;
     private static final long TIDYING_MILLIS = 500;
     private static final long FAREWELL_MILLIS = 5000;
@@ -24,13 +24,12 @@ final class Caller implements LogReader {
     private final Watch watch;
     private final Intake intake;
     private final CountDownLatch closed = new CountDownLatch(1);
-    private final Thread tidier = new Thread(this::tidy, "bulkhead-files");
+    private final Thread tidier = Daemon.thread("bulkhead-files", this::tidy);
     private volatile Optional<Exception> failure = Optional.empty();
 
     Caller(Watch watch, Intake intake) {
         this.watch = watch;
         this.intake = intake;
-        tidier.setDaemon(true);
     }
 
     @Override
@@ -45,9 +44,7 @@ final class Caller implements LogReader {
             Tick reached = watch.take(calls);
             for (Watch.Call call : calls) {
                 if (handler.follows(call.table())) {
-                    handler.begin(call.tick().text(), Instant.now());
-                    handler.change(call.table(), NOTHING, NOTHING, 0, 0);
-                    handler.commit(call.tick());
+                    call.tick().call(call.table(), handler);
                 } else {
                     watch.missed(call.table());
                 }

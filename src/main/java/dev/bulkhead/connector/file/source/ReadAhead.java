@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.file.source;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Batch;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -42,8 +43,7 @@ final class ReadAhead implements PartReader {
 
     private Errand begin(long delayNanos) {
         CompletableFuture<Boolean> more = new CompletableFuture<>();
-        Thread thread = new Thread(
-                () -> {
+        Thread thread = Daemon.thread("bulkhead-read-ahead", () -> {
                     try {
                         TimeUnit.NANOSECONDS.sleep(delayNanos);
                         long began = System.nanoTime();
@@ -53,9 +53,7 @@ final class ReadAhead implements PartReader {
                     } catch (Exception | Error failure) {
                         more.completeExceptionally(failure);
                     }
-                },
-                "bulkhead-read-ahead");
-        thread.setDaemon(true);
+                });
         thread.start();
         return new Errand(thread, more);
     }

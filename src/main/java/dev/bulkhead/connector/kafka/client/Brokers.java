@@ -95,11 +95,7 @@ public final class Brokers {
     public String clusterId(Admin admin) throws InterruptedException {
         DescribeClusterOptions patience =
                 new DescribeClusterOptions().timeoutMs((int) timeout().toMillis());
-        try {
-            return admin.describeCluster(patience).clusterId().get();
-        } catch (ExecutionException failed) {
-            throw failed.getCause() instanceof KafkaException known ? known : new KafkaException(failed.getCause());
-        }
+        return Answers.of(admin.describeCluster(patience).clusterId());
     }
 
     /** An idempotent producer that waits for all replicas. It is transactional if {@code defaults} has an id for that. */

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.client;
 
+import dev.bulkhead.model.ErrorChain;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.model.Diagnosis;
@@ -47,7 +48,6 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Says how far an error of Kafka's client reaches. */
 public final class KafkaErrors {
-    private static final int MOST_CAUSES = 20;
 
     private record Meaning(Class<? extends Throwable> type, Scope scope, String hint) {}
 
@@ -134,20 +134,15 @@ public final class KafkaErrors {
 
     /** The outermost cause that is known decides, since the client wraps errors in ones that say little. */
     public static Diagnosis diagnose(Exception error) {
-        return causes(error)
+        return ErrorChain.of(error).stream()
                 .flatMap(cause -> known(cause).stream())
                 .findFirst()
                 .orElseGet(() -> new Diagnosis(Scope.TABLE, false, null, reasons(error), BROKERS_LOG));
     }
 
-    /** The error itself or the first of its causes that has this type. */
-    public static <T extends Throwable> Optional<T> find(Throwable error, Class<T> type) {
-        return causes(error).filter(type::isInstance).map(type::cast).findFirst();
-    }
-
     /** What the error and its causes say, without the repetitions of wrappers. */
     static String reasons(Throwable error) {
-        List<String> said = causes(error)
+        List<String> said = ErrorChain.of(error).stream()
                 .filter(cause -> cause.getCause() == null
                         || (cause.getMessage() != null
                                 && !cause.getMessage().equals(cause.getCause().toString())))
@@ -172,7 +167,4 @@ public final class KafkaErrors {
                         new Diagnosis(meaning.scope(), false, null, "Kafka: " + reasons(cause), meaning.hint()));
     }
 
-    private static Stream<Throwable> causes(Throwable error) {
-        return Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
-    }
 }

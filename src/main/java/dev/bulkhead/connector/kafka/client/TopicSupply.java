@@ -15,24 +15,10 @@ public final class TopicSupply {
     /** It asks first, since a user who may write a topic need not be allowed to create it. */
     public static void provide(Admin admin, List<NewTopic> topics) throws InterruptedException, ExecutionException {
         for (NewTopic topic : topics) {
-            if (!succeeds(
-                    admin.describeTopics(List.of(topic.name())).allTopicNames(),
-                    UnknownTopicOrPartitionException.class)) {
-                boolean unused = succeeds(admin.createTopics(List.of(topic)).all(), TopicExistsException.class);
+            if (Answers.unless(UnknownTopicOrPartitionException.class, admin.describeTopics(List.of(topic.name())).allTopicNames()).isEmpty()) {
+var unused = Answers.unless(TopicExistsException.class, admin.createTopics(List.of(topic)).all());
             }
         }
     }
 
-    private static boolean succeeds(KafkaFuture<?> call, Class<? extends Exception> expected)
-            throws InterruptedException, ExecutionException {
-        try {
-            call.get();
-            return true;
-        } catch (ExecutionException failed) {
-            if (expected.isInstance(failed.getCause())) {
-                return false;
-            }
-            throw failed;
-        }
-    }
 }

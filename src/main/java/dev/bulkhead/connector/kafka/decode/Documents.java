@@ -23,7 +23,7 @@ final class Documents {
     /** The text, its strings and its rows are all alive at once. */
     static final int MOST_BYTES = Batch.MAX_ROW_BYTES / 2;
 
-    static final int MOST_TOKENS = 1_000_000;
+    private static final int MOST_TOKENS = 1_000_000;
     static final int MOST_DEPTH = 200;
     static final int MOST_DIGITS = 150_000;
 

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.group;
 
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
 import dev.bulkhead.model.Diagnosis;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class GroupErrors {
     public static Diagnosis diagnose(Exception error) {
         Diagnosis general = KafkaErrors.diagnose(error);
         String hint = REMEDIES.stream()
-                .filter(remedy -> KafkaErrors.find(error, remedy.type()).isPresent())
+                .filter(remedy -> ErrorChain.find(error, remedy.type()).isPresent())
                 .map(Remedy::hint)
                 .findFirst()
                 .orElseGet(() -> general.hint().replace("under properties", "under cluster.properties"));

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.group;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import dev.bulkhead.connector.kafka.client.Brokers;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -79,7 +80,7 @@ public final class KafkaGroupOffice implements Group.Office {
         ConfigResource broker = new ConfigResource(
                 ConfigResource.Type.BROKER,
                 admin.describeCluster().nodes().get().iterator().next().idString());
-        Optional<Config> settings = unless(
+        Optional<Config> settings = Answers.unless(
                         AuthorizationException.class,
                         admin.describeConfigs(List.of(broker)).all())
                 .map(all -> all.get(broker));
@@ -102,11 +103,11 @@ public final class KafkaGroupOffice implements Group.Office {
     @Override
     public void remove() throws InterruptedException, ExecutionException {
         // The group goes first, since the brokers refuse that while it has members.
-        var unused = unless(
+        var unused = Answers.unless(
                 GroupIdNotFoundException.class,
                 admin.deleteConsumerGroups(List.of(topics.group())).all());
         for (NewTopic topic : topics.wanted(1)) {
-            unused = unless(
+            unused = Answers.unless(
                     UnknownTopicOrPartitionException.class,
                     admin.deleteTopics(List.of(topic.name())).all());
         }
@@ -114,7 +115,7 @@ public final class KafkaGroupOffice implements Group.Office {
 
     private Optional<TopicDescription> describe(String topic) throws InterruptedException, ExecutionException {
         DescribeTopicsOptions withRights = new DescribeTopicsOptions().includeAuthorizedOperations(true);
-        return unless(
+        return Answers.unless(
                         UnknownTopicOrPartitionException.class,
                         admin.describeTopics(List.of(topic), withRights).allTopicNames())
                 .map(all -> all.get(topic));
@@ -123,23 +124,11 @@ public final class KafkaGroupOffice implements Group.Office {
     private Optional<ConsumerGroupDescription> group() throws InterruptedException, ExecutionException {
         DescribeConsumerGroupsOptions withRights =
                 new DescribeConsumerGroupsOptions().includeAuthorizedOperations(true);
-        return unless(
+        return Answers.unless(
                         GroupIdNotFoundException.class,
                         admin.describeConsumerGroups(List.of(topics.group()), withRights)
                                 .all())
                 .map(all -> all.get(topics.group()));
-    }
-
-    private static <T> Optional<T> unless(Class<? extends Exception> expected, KafkaFuture<T> call)
-            throws InterruptedException, ExecutionException {
-        try {
-            return Optional.ofNullable(call.get());
-        } catch (ExecutionException failed) {
-            if (expected.isInstance(failed.getCause())) {
-                return Optional.empty();
-            }
-            throw failed;
-        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.group;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.connector.kafka.client.Brokers;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -27,7 +28,7 @@ final class Membership implements ConsumerRebalanceListener {
 
     private final Consumer<byte[], byte[]> consumer;
     private final String topic;
-    private final Thread thread = new Thread(this::attend, "bulkhead-membership");
+    private final Thread thread = Daemon.thread("bulkhead-membership", this::attend);
     private volatile Optional<Group.Seat> seat = Optional.empty();
     private volatile @Nullable RuntimeException failure;
     private volatile boolean ended;
@@ -47,7 +48,6 @@ final class Membership implements ConsumerRebalanceListener {
                         "max.poll.interval.ms", Long.toString(session),
                         "heartbeat.interval.ms", Long.toString(Math.min(MOST_HEARTBEAT_MILLIS, session / 4)))),
                 topics.changes());
-        membership.thread.setDaemon(true);
         membership.thread.start();
         return membership;
     }

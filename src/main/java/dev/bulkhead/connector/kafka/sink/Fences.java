@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.sink;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.sink;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 

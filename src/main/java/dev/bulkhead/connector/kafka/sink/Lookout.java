@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.sink;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,11 +23,7 @@ final class Lookout implements AutoCloseable {
     private final Topics topics;
     private final KafkaJournal journal;
     private final Set<Dispatch> open = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, task -> {
-        Thread thread = new Thread(task, "kafka-lookout");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Daemon.factory("bulkhead-kafka-lookout"));
 
     Lookout(Topics topics, KafkaJournal journal) {
         this.journal = journal;

@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.kafka.sink;
 
+import dev.bulkhead.connector.kafka.client.Answers;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -120,7 +122,7 @@ final class Producers implements AutoCloseable {
                     .get(cluster.brokers().timeout().toMillis(), TimeUnit.MILLISECONDS);
             return false;
         } catch (ExecutionException | TimeoutException answer) {
-            return KafkaErrors.find(answer, InvalidTxnTimeoutException.class).isPresent();
+            return ErrorChain.find(answer, InvalidTxnTimeoutException.class).isPresent();
         }
     }
 

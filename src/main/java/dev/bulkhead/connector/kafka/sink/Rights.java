@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.sink;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.model.Refusal;

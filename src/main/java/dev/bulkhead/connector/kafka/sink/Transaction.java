@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.sink;
 
+import dev.bulkhead.model.ErrorChain;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
@@ -168,7 +169,7 @@ final class Transaction implements AutoCloseable {
 
     private static boolean isEndedByTheBrokers(Exception error) {
         return ENDED_BY_THE_BROKERS.stream()
-                .anyMatch(type -> KafkaErrors.find(error, type).isPresent());
+                .anyMatch(type -> ErrorChain.find(error, type).isPresent());
     }
 
     /** Whether it has been open for this share of the time that it may. */

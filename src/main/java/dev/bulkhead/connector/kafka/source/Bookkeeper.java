@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.source;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Edit;
@@ -46,7 +47,7 @@ final class Bookkeeper implements AutoCloseable {
     private final Deque<Entry> waiting = new ArrayDeque<>();
     private final Map<TopicPartition, Long> untold = new HashMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
-    private final Thread thread = new Thread(this::keep, "bulkhead-offsets");
+    private final Thread thread = Daemon.thread("bulkhead-offsets", this::keep);
     private long groupDueNanos = System.nanoTime();
     private volatile long confirmed;
     private volatile Optional<Throwable> failure = Optional.empty();
@@ -57,7 +58,6 @@ final class Bookkeeper implements AutoCloseable {
         this.journal = journal;
         this.group = group;
         this.warnings = warnings;
-        thread.setDaemon(true);
     }
 
     void start() {

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.source;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import dev.bulkhead.connector.kafka.client.Brokers;
 import java.time.Duration;
 import java.util.Collection;
@@ -49,7 +50,7 @@ final class Cluster implements AutoCloseable {
 
     Catalog catalog(Subscription subscription) throws InterruptedException {
         List<String> names = subscription.named().isEmpty()
-                ? answer(admin.listTopics().names()).stream()
+                ? Answers.of(admin.listTopics().names()).stream()
                         .filter(subscription::covers)
                         .toList()
                 : subscription.named();
@@ -57,7 +58,7 @@ final class Cluster implements AutoCloseable {
         for (Map.Entry<String, KafkaFuture<TopicDescription>> topic :
                 admin.describeTopics(names).topicNameValues().entrySet()) {
             try {
-                TopicDescription described = answer(topic.getValue());
+                TopicDescription described = Answers.of(topic.getValue());
                 catalog.found()
                         .put(
                                 topic.getKey(),
@@ -104,7 +105,7 @@ final class Cluster implements AutoCloseable {
         if (start.sort() == Start.Sort.TIME) {
             starts.putAll(since(partitions, start.millis()));
         } else if (start.sort() == Start.Sort.GROUP && !partitions.isEmpty()) {
-            answer(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+            Answers.of(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
                     .forEach((partition, committed) -> starts.computeIfPresent(
                             partition, (same, first) -> committed == null ? first : committed.offset()));
         }
@@ -124,7 +125,7 @@ final class Cluster implements AutoCloseable {
                 new ListOffsetsOptions(isolation));
         for (TopicPartition partition : partitions) {
             try {
-                offsets.put(partition, answer(result.partitionResult(partition)).offset());
+                offsets.put(partition, Answers.of(result.partitionResult(partition)).offset());
             } catch (UnknownTopicOrPartitionException | TopicAuthorizationException gone) {
                 // The next look at the catalog deals with it.
             }
@@ -135,7 +136,7 @@ final class Cluster implements AutoCloseable {
     void commit(String group, Map<TopicPartition, Long> offsets) throws InterruptedException {
         Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
         offsets.forEach((partition, offset) -> committed.put(partition, new OffsetAndMetadata(offset)));
-        answer(admin.alterConsumerGroupOffsets(
+        Answers.of(admin.alterConsumerGroupOffsets(
                         group, committed, new AlterConsumerGroupOffsetsOptions().timeoutMs(GROUP_MILLIS))
                 .all());
     }
@@ -143,18 +144,10 @@ final class Cluster implements AutoCloseable {
     /** Returns whether there was such a group. */
     boolean delete(String group) throws InterruptedException {
         try {
-            answer(admin.deleteConsumerGroups(List.of(group)).all());
+            Answers.of(admin.deleteConsumerGroups(List.of(group)).all());
             return true;
         } catch (GroupIdNotFoundException none) {
             return false;
-        }
-    }
-
-    private static <T> T answer(KafkaFuture<T> future) throws InterruptedException {
-        try {
-            return future.get();
-        } catch (ExecutionException failed) {
-            throw failed.getCause() instanceof KafkaException known ? known : new KafkaException(failed.getCause());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.kafka.source;
 
+import dev.bulkhead.json.NoteFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.model.Refusal;
@@ -13,15 +14,12 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Writes and reads this package's notes in the sink's journal. */
 final class Notes {
-    private static final int FORMAT = 1;
+    private static final NoteFormat FORMAT = new NoteFormat(1, "the job's offsets");
 
     private Notes() {}
 
     static Note of(Note.Key key, Json.Fields fields) {
-        return new Note(key, Json.ascii(json -> {
-            json.writeNumberField("format", FORMAT);
-            fields.writeTo(json);
-        }));
+        return new Note(key, FORMAT.write(fields));
     }
 
     static void writeOffsets(Map<TopicPartition, Long> offsets, JsonGenerator json) throws IOException {
@@ -43,21 +41,6 @@ final class Notes {
     }
 
     static <T> T read(Note note, Function<Json.Tree, T> reader) {
-        try {
-            Json.Tree json = Json.read(note.body());
-            if (json.get("format").number() > FORMAT) {
-                throw new Refusal(
-                        Scope.FATAL,
-                        "a later version of Bulkhead has recorded the job's offsets",
-                        "Run the job with that version");
-            }
-            return reader.apply(json);
-        } catch (IOException | IllegalArgumentException damaged) {
-            throw new Refusal(
-                    Scope.FATAL,
-                    "the job's offsets in the journal cannot be read",
-                    "Remove the job's records with bulkhead drop, and run it anew",
-                    damaged);
-        }
+        return FORMAT.read(note.body(), reader);
     }
 }

@@ -27,7 +27,7 @@ final class SourceOptions {
                             "[A-Za-z0-9._-]{1,249}", "a topic's name: letters, digits, dots, dashes and underscores"),
                     false),
             "The topics to read.");
-    static final Option<Pattern> TOPIC_PATTERN = Option.of(
+    private static final Option<Pattern> TOPIC_PATTERN = Option.of(
             "topic_pattern",
             ScalarType.REGEX,
             "Reads the topics whose whole name matches, also those that come later.");

@@ -108,7 +108,7 @@ final class TopicTable implements SourceTable, Lot {
 
     @Override
     public synchronized TableReader open() throws Exception {
-        return new RowlessReader(shape(), seam, plan.get().isPresent());
+        return new TopicReader(shape().structure(), seam, plan.get().isPresent());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.mysql.server;
 
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Scope;
@@ -33,7 +34,7 @@ public final class Errors {
     private Errors() {}
 
     public static Diagnosis diagnose(Exception error) {
-        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+        for (Throwable cause : ErrorChain.of(error)) {
             if (cause instanceof SQLException sql) {
                 Verdict verdict = judge(sql);
                 return new Diagnosis(verdict.scope(), isLockWait(sql), sql.getSQLState(), message(sql), verdict.hint());

@@ -153,10 +153,11 @@ public final class MySqlTable implements SourceTable {
             }
             confirmed = true;
         }
-        if (!table.isView() && !isAsInSnapshot(connection, table)) {
+        TableProbe probe = new TableProbe(connection, table, from());
+        if (!table.isView() && !probe.isAsInSnapshot()) {
             return null;
         }
-        return selection.columns().isEmpty() && !hasSameColumns(connection, table) ? null : table;
+        return selection.columns().isEmpty() && !probe.hasSameColumns() ? null : table;
     }
 
     private CatalogTable describeAnew() throws SQLException {
@@ -169,52 +170,6 @@ public final class MySqlTable implements SourceTable {
             described = table;
             return table;
         }
-    }
-
-    /** InnoDB itself notices a rewrite or a truncation, but not that an older table has taken this one's name. */
-    private boolean isAsInSnapshot(Connection connection, CatalogTable table) throws SQLException {
-        try {
-            Sql.execute(connection, "SELECT 1 FROM " + from() + " USE INDEX () LIMIT 1");
-        } catch (SQLException failure) {
-            if (failure.getErrorCode() == Errors.TABLE_DEFINITION_CHANGED) {
-                return false;
-            }
-            throw failure;
-        }
-        List<String> created = Sql.strings(
-                connection,
-                "SELECT create_time FROM information_schema.tables WHERE table_schema = "
-                        + Syntax.hexLiteral(table.path().schema()) + " AND table_name = "
-                        + Syntax.hexLiteral(table.path().table()));
-        return created.isEmpty() || created.contains(table.storage().created());
-    }
-
-    /** The catalog hides the columns on which the user has no privilege, so that has to be asked in other ways. */
-    private boolean hasSameColumns(Connection connection, CatalogTable table) throws SQLException {
-        List<String> names = new ArrayList<>();
-        try (Statement statement = Sql.plain(connection)) {
-            if (!table.isView()) {
-                statement.execute("SHOW CREATE TABLE " + from());
-            }
-            try (ResultSet none = statement.executeQuery("SELECT * FROM " + from() + " LIMIT 0")) {
-                for (int at = 1; at <= none.getMetaData().getColumnCount(); at++) {
-                    names.add(none.getMetaData().getColumnLabel(at));
-                }
-            }
-        } catch (SQLException failure) {
-            if (!Errors.isDenied(failure)) {
-                throw failure;
-            }
-            throw new Refusal(
-                    Scope.TABLE,
-                    "the user may read single columns but not the whole table, so some may be hidden",
-                    "Grant SELECT on the table, or name the readable ones in the table's columns",
-                    failure);
-        }
-        return names.equals(table.columns().stream()
-                .filter(column -> !column.isInvisible())
-                .map(CatalogColumn::name)
-                .toList());
     }
 
     /** Of a table that a reader has open, and so has had under its metadata lock since it was described. */

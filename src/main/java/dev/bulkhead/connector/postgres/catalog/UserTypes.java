@@ -23,7 +23,7 @@ import org.postgresql.core.Oid;
 public final class UserTypes {
 
     /** Object ids from here on were not made with the database. */
-    static final long FIRST_OID = 16384;
+    private static final long FIRST_OID = 16384;
 
     private static final int LONGEST_LABEL = 63;
 

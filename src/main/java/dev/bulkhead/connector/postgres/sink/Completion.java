@@ -94,7 +94,7 @@ final class Completion {
     Script keys(TablePath work) {
         addIndexes(work, name -> Pg.NAMES.internal(work + "\n" + name));
         addChecks(work, check -> !check.sql().endsWith("NOT VALID"));
-        return script.must(PgSinkDialect.CHECK_AT_ONCE);
+        return script.must(PgDialect.CHECK_AT_ONCE);
     }
 
     private void addChecks(TablePath work, Predicate<Check> wanted) {

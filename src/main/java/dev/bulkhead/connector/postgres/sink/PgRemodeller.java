@@ -154,7 +154,7 @@ final class PgRemodeller implements Remodeller {
                 same -> Sql.execute(
                         same,
                         sql + " WHERE " + name + "::text COLLATE \"C\" IS DISTINCT FROM " + literal + "; "
-                                + PgSinkDialect.CHECK_AT_ONCE));
+                                + PgDialect.CHECK_AT_ONCE));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres.wal;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -29,11 +30,7 @@ public final class Heartbeat {
 
     private final WalStream stream;
     private final Slot slot;
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, work -> {
-        Thread thread = new Thread(work, "bulkhead-log-heartbeat");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, Daemon.factory("bulkhead-log-heartbeat"));
     private final AtomicLong confirmed = new AtomicLong();
     private volatile long received;
     private volatile boolean trusted;

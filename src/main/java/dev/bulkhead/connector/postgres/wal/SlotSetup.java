@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.postgres.wal;
 
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.connector.postgres.server.Errands;
 import dev.bulkhead.connector.postgres.server.Pg;
 import dev.bulkhead.connector.sql.ConnectionPool;
@@ -112,8 +113,7 @@ public record SlotSetup(Slot slot, int version, Warnings warnings, BooleanSuppli
                                 + Pg.literal(slot.signature()) + "; SELECT " + call);
                 return true;
             });
-            Thread thread = new Thread(task, "bulkhead-slot");
-            thread.setDaemon(true);
+            Thread thread = Daemon.thread("bulkhead-slot", task);
             thread.start();
             try {
                 waitOut(open, () -> hasEnded(task));

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.file.source.folder;
 
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.storage.FileChangedException;
@@ -69,12 +70,6 @@ public final class Faults {
 
     /** The change of a file that has caused the error, if one has. */
     public static Optional<String> change(Throwable error) {
-        Throwable cause = error;
-        for (int depth = 0; cause != null && depth < 20; depth++, cause = cause.getCause()) {
-            if (cause instanceof FileChangedException) {
-                return Optional.of(String.valueOf(cause.getMessage()));
-            }
-        }
-        return Optional.empty();
+        return ErrorChain.find(error, FileChangedException.class).map(change -> String.valueOf(change.getMessage()));
     }
 }

@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A target that is already there. */
-final class JdbcTable implements ExistingTable {
+final class JdbcExistingTable implements ExistingTable {
     private final SinkContext sink;
     private final Identifiers names;
     private final TablePath path;
@@ -30,7 +30,7 @@ final class JdbcTable implements ExistingTable {
     private final boolean transactional;
     private @Nullable List<String> fixed;
 
-    JdbcTable(SinkContext sink, Connection connection, TablePath path) throws SQLException {
+    JdbcExistingTable(SinkContext sink, Connection connection, TablePath path) throws SQLException {
         this.sink = sink;
         this.names = sink.names();
         this.path = path;

@@ -1,39 +1,39 @@
-package dev.bulkhead.connector.edge;
+package dev.bulkhead.json;
 
-import dev.bulkhead.json.Json;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.io.IOException;
 import java.util.function.Function;
 
-/** Writes and reads what this package keeps in the sink's journal. */
-final class Notes {
+/**
+ * Writes and reads the bodies of a source's notes in the sink's journal, with their format version.
+ *
+ * @param subject what they record, for messages
+ */
+public record NoteFormat(int version, String subject) {
 
-    private static final int FORMAT = 1;
-
-    private Notes() {}
-
-    static String write(Json.Fields fields) {
+    public String write(Json.Fields fields) {
         return Json.ascii(json -> {
-            json.writeNumberField("format", FORMAT);
+            json.writeNumberField("format", version);
             fields.writeTo(json);
         });
     }
 
-    static <T> T read(String body, Function<Json.Tree, T> reader) {
+    /** Refuses a body that is damaged, or has a later version. */
+    public <T> T read(String body, Function<Json.Tree, T> reader) {
         try {
             Json.Tree json = Json.read(body);
-            if (json.get("format").number() > FORMAT) {
+            if (json.get("format").number() > version) {
                 throw new Refusal(
                         Scope.FATAL,
-                        "a later version of Bulkhead has recorded how far the job's agents have come",
+                        "a later version of Bulkhead has recorded " + subject,
                         "Run the job with that version");
             }
             return reader.apply(json);
         } catch (IOException | IllegalArgumentException damaged) {
             throw new Refusal(
                     Scope.FATAL,
-                    "the journal's record of how far the job's agents have come cannot be read",
+                    "the journal's record of " + subject + " cannot be read",
                     "Remove the job's records with bulkhead drop, and run it anew",
                     damaged);
         }

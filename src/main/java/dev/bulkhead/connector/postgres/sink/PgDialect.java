@@ -39,7 +39,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /** PostgreSQL as a sink. */
-public final class PgSinkDialect implements SinkDialect {
+public final class PgDialect implements SinkDialect {
 
     static final String CHECK_AT_ONCE = "SET CONSTRAINTS ALL IMMEDIATE";
 
@@ -50,7 +50,7 @@ public final class PgSinkDialect implements SinkDialect {
     private final Map<TablePath, PgExistingTable> existing = new ConcurrentHashMap<>();
     private volatile boolean followed;
 
-    public PgSinkDialect(boolean mayLiftForeignKeys, Warnings warnings) {
+    public PgDialect(boolean mayLiftForeignKeys, Warnings warnings) {
         this.warnings = warnings;
         this.foundations = new Foundations(warnings);
         this.links = new Links(mayLiftForeignKeys, warnings);
