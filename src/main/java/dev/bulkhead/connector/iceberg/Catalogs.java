@@ -2,6 +2,7 @@ package dev.bulkhead.connector.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.option.Options;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Row;
+import dev.bulkhead.connector.iceberg.data.RowParser;
 import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.staging.StagedTable;

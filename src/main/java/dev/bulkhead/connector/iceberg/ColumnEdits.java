@@ -1,5 +1,8 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.Series;
+import dev.bulkhead.connector.iceberg.data.Values;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.SchemaChange;
 import dev.bulkhead.plugin.Destination;

@@ -1,5 +1,9 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Output;
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.Row;
+import dev.bulkhead.connector.iceberg.data.Series;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Output;
+import dev.bulkhead.connector.iceberg.data.Piece;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,11 @@ package dev.bulkhead.connector.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.iceberg.data.Duplicates;
+import dev.bulkhead.connector.iceberg.data.ParquetFiles;
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.Rows;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.staging.Commit;
 import java.io.IOException;
 import java.io.InputStream;

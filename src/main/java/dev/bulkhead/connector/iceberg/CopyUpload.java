@@ -1,5 +1,13 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Duplicates;
+import dev.bulkhead.connector.iceberg.data.Fanout;
+import dev.bulkhead.connector.iceberg.data.Output;
+import dev.bulkhead.connector.iceberg.data.ParquetFiles;
+import dev.bulkhead.connector.iceberg.data.Row;
+import dev.bulkhead.connector.iceberg.data.RowParser;
+import dev.bulkhead.connector.iceberg.data.Rows;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.staging.Upload;
 import java.io.IOException;

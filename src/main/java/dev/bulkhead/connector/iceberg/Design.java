@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.ColumnTypes;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Digest;
 import dev.bulkhead.model.Kind;

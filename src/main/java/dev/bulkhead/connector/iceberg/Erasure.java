@@ -2,6 +2,9 @@ package dev.bulkhead.connector.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.iceberg.data.ColumnTypes;
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.Row;
 import dev.bulkhead.model.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
-import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.storage.StoreErrors;

@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Fanout;
+import dev.bulkhead.connector.iceberg.data.Row;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

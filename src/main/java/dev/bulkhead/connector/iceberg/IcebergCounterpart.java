@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.RowParser;
+import dev.bulkhead.connector.iceberg.data.Values;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowFormat;

@@ -1,5 +1,9 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.RowParser;
+import dev.bulkhead.connector.iceberg.store.Locations;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.Digest;
 import dev.bulkhead.model.Refusal;

@@ -1,5 +1,9 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Duplicates;
+import dev.bulkhead.connector.iceberg.data.ParquetFiles;
+import dev.bulkhead.connector.iceberg.data.RowParser;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;

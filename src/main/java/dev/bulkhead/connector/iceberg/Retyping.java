@@ -1,5 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.ColumnTypes;
+import dev.bulkhead.connector.iceberg.data.Values;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.SchemaChange;
 import dev.bulkhead.plugin.TypeOverrides;

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Piece;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import java.io.IOException;

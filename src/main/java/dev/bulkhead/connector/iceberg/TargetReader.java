@@ -1,5 +1,8 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.ColumnTypes;
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.Values;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;

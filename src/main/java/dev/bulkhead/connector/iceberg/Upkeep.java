@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.option.Options;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.storage.StoredFile;
 import java.io.IOException;
 import org.apache.iceberg.io.InputFile;

@@ -1,5 +1,8 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.store.FolderCatalog;
+import dev.bulkhead.connector.iceberg.store.Locations;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.option.Options;

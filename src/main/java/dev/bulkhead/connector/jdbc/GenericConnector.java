@@ -1,5 +1,10 @@
 package dev.bulkhead.connector.jdbc;
 
+import dev.bulkhead.connector.jdbc.sink.JdbcDialect;
+import dev.bulkhead.connector.jdbc.source.JdbcSource;
+import dev.bulkhead.connector.jdbc.vendor.Errors;
+import dev.bulkhead.connector.jdbc.vendor.GenericVendor;
+import dev.bulkhead.connector.jdbc.vendor.JdbcEnd;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.sink.SinkOptions;
 import dev.bulkhead.model.Diagnosis;

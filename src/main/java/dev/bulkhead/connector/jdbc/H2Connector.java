@@ -2,6 +2,12 @@ package dev.bulkhead.connector.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.jdbc.sink.H2Advisor;
+import dev.bulkhead.connector.jdbc.sink.JdbcDialect;
+import dev.bulkhead.connector.jdbc.source.JdbcSource;
+import dev.bulkhead.connector.jdbc.vendor.Errors;
+import dev.bulkhead.connector.jdbc.vendor.H2Vendor;
+import dev.bulkhead.connector.jdbc.vendor.JdbcEnd;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.sink.SinkOptions;
 import dev.bulkhead.model.Diagnosis;

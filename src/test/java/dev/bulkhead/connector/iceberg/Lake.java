@@ -2,6 +2,9 @@ package dev.bulkhead.connector.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.store.FolderCatalog;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.option.Options;
 import dev.bulkhead.storage.Store;
 import dev.bulkhead.storage.StoredFile;

@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bulkhead.connector.iceberg.data.Duplicates;
+import dev.bulkhead.connector.iceberg.data.Fanout;
+import dev.bulkhead.connector.iceberg.data.Row;
+import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.Column;

@@ -3,6 +3,8 @@ package dev.bulkhead.connector.iceberg;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bulkhead.connector.iceberg.data.ColumnTypes;
+import dev.bulkhead.connector.iceberg.data.Values;
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
 import dev.bulkhead.model.Kind;

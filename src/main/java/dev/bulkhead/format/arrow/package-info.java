@@ -1,0 +1,2 @@
+/** Writes Arrow files. */
+package dev.bulkhead.format.arrow;

@@ -1,0 +1,2 @@
+/** Writes and reads Parquet files. */
+package dev.bulkhead.format.parquet;
