@@ -81,6 +81,14 @@ class ArchitectureTest {
     }
 
     @Test
+    void theLayersOfAConnectorFormNoCycle() {
+        slices().matching("dev.bulkhead.connector.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(SOURCE);
+    }
+
+    @Test
     void onlyConnectorsAndStoresKnowDrivers() {
         noClasses()
                 .that()

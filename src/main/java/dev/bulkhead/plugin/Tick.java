@@ -1,7 +1,8 @@
 package dev.bulkhead.plugin;
 
-import java.time.Instant;
 import dev.bulkhead.model.TablePath;
+import java.time.Instant;
+
 /** The position after the transaction of this number, in a log that counts its transactions and names them by that. */
 public record Tick(long number) implements Position {
 

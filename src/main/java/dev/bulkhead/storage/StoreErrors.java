@@ -1,7 +1,7 @@
 package dev.bulkhead.storage;
 
-import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.io.IOException;

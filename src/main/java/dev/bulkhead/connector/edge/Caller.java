@@ -7,7 +7,6 @@ import dev.bulkhead.plugin.Position;
 import dev.bulkhead.plugin.Tick;
 import java.io.IOException;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 

@@ -53,7 +53,8 @@ final class Fields {
                 .map(Field::column)
                 .toList();
         return new Structure(
-                selection.narrow(TableSchema.of(selection.path(), EdgeOptions.TYPE, columns)), Receipt.FORMAT.write(json -> {}));
+                selection.narrow(TableSchema.of(selection.path(), EdgeOptions.TYPE, columns)),
+                Receipt.FORMAT.write(json -> {}));
     }
 
     /** Fails for a structure that a later version has recorded. */

@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.edge;
 
-import dev.bulkhead.json.NoteFormat;
 import dev.bulkhead.json.Json;
+import dev.bulkhead.json.NoteFormat;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Note;

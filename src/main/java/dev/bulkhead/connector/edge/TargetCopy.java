@@ -1,19 +1,13 @@
 package dev.bulkhead.connector.edge;
 
-import dev.bulkhead.plugin.RowlessReader;
-import dev.bulkhead.model.Batch;
-import dev.bulkhead.model.RowLayout;
-import dev.bulkhead.model.TableSchema;
-import dev.bulkhead.plugin.Chunk;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Lot;
 import dev.bulkhead.plugin.Position;
+import dev.bulkhead.plugin.RowlessReader;
 import dev.bulkhead.plugin.Selection;
 import dev.bulkhead.plugin.SourceTable;
 import dev.bulkhead.plugin.Structure;
 import dev.bulkhead.plugin.TableReader;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** One copy of an input's table. It has no rows: it makes the target, and records that the input is a table. */

@@ -23,9 +23,9 @@ final class Errors {
 
     static Diagnosis diagnose(Exception error) {
         for (Throwable cause : ErrorChain.of(error)) {
-if (cause instanceof Refusal) {
-break;
-}
+            if (cause instanceof Refusal) {
+                break;
+            }
             Optional<Diagnosis> found = ofCatalog(cause);
             if (found.isPresent()) {
                 return found.get();

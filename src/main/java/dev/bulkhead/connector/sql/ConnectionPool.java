@@ -115,7 +115,9 @@ public final class ConnectionPool implements AutoCloseable {
 
     /** Some drivers first wait for the statement that is running, however long that takes. */
     private static void hangUp(Lease lease) {
-        CompletableFuture.runAsync(lease::abandon, task -> Daemon.thread("bulkhead-hang-up", task).start())
+        CompletableFuture.runAsync(
+                        lease::abandon,
+                        task -> Daemon.thread("bulkhead-hang-up", task).start())
                 .completeOnTimeout(null, HANG_UP_MILLIS, TimeUnit.MILLISECONDS)
                 .exceptionally(refused -> null)
                 .join();

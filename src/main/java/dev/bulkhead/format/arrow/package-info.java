@@ -1,2 +1,2 @@
-/** Writes Arrow files. */
+/** Shows batches as Arrow's vectors, and writes them to files. */
 package dev.bulkhead.format.arrow;

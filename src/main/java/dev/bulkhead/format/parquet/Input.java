@@ -1,8 +1,7 @@
 package dev.bulkhead.format.parquet;
 
-import java.util.Optional;
-import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.io.BufferedInputStream;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.SeekableByteChannel;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file's bytes. It keeps a fault in getting them apart from a fault in them, which Parquet's own errors do not. */
@@ -65,8 +65,9 @@ final class Input {
             throw failure;
         }
         Optional<Refusal> own = ErrorChain.find(error, Refusal.class);
-Throwable root = ErrorChain.root(error);
-        return own.isPresent() ? own.get()
+        Throwable root = ErrorChain.root(error);
+        return own.isPresent()
+                ? own.get()
                 : new Refusal(
                         Scope.TABLE,
                         label + " is damaged: "

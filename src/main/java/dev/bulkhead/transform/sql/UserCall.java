@@ -1,10 +1,10 @@
 package dev.bulkhead.transform.sql;
 
-import dev.bulkhead.model.ErrorChain;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.model.Column;
 import dev.bulkhead.model.DataType;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
@@ -26,7 +26,6 @@ import java.util.ServiceConfigurationError;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a user's function, for one table. Nothing that the function returns or throws is trusted. */

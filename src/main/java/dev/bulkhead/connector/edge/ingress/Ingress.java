@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.edge.ingress;
 
-import dev.bulkhead.model.Daemon;
 import dev.bulkhead.edge.Reason;
 import dev.bulkhead.model.AgentStatus;
+import dev.bulkhead.model.Daemon;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -131,5 +131,4 @@ public final class Ingress implements Closeable {
             sessions.forEach(session -> session.line().enforceDeadline());
         }
     }
-
 }

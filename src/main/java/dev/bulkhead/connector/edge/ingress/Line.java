@@ -1,10 +1,10 @@
 package dev.bulkhead.connector.edge.ingress;
 
-import dev.bulkhead.model.Daemon;
 import dev.bulkhead.edge.Frame;
 import dev.bulkhead.edge.FrameEncoder;
 import dev.bulkhead.edge.Reason;
 import dev.bulkhead.edge.RefusedException;
+import dev.bulkhead.model.Daemon;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;

@@ -7,7 +7,6 @@ import dev.bulkhead.plugin.LogHandler;
 import dev.bulkhead.plugin.LogReader;
 import dev.bulkhead.plugin.Position;
 import dev.bulkhead.plugin.Tick;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.file.source;
 
-import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Batch;
+import dev.bulkhead.model.Daemon;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -44,16 +44,16 @@ final class ReadAhead implements PartReader {
     private Errand begin(long delayNanos) {
         CompletableFuture<Boolean> more = new CompletableFuture<>();
         Thread thread = Daemon.thread("bulkhead-read-ahead", () -> {
-                    try {
-                        TimeUnit.NANOSECONDS.sleep(delayNanos);
-                        long began = System.nanoTime();
-                        boolean found = rows.fill(ahead);
-                        readNanos = System.nanoTime() - began;
-                        more.complete(found);
-                    } catch (Exception | Error failure) {
-                        more.completeExceptionally(failure);
-                    }
-                });
+            try {
+                TimeUnit.NANOSECONDS.sleep(delayNanos);
+                long began = System.nanoTime();
+                boolean found = rows.fill(ahead);
+                readNanos = System.nanoTime() - began;
+                more.complete(found);
+            } catch (Exception | Error failure) {
+                more.completeExceptionally(failure);
+            }
+        });
         thread.start();
         return new Errand(thread, more);
     }

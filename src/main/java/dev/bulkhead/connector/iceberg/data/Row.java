@@ -36,8 +36,7 @@ public final class Row implements StructLike {
         return picked;
     }
 
-    public @Nullable
-    Object get(int place) {
+    public @Nullable Object get(int place) {
         return values[place];
     }
 

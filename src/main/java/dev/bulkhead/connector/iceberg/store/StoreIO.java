@@ -31,7 +31,7 @@ public final class StoreIO implements FileIO {
         }
     }
 
-    interface Call<T> {
+    public interface Call<T> {
         T run() throws IOException;
     }
 

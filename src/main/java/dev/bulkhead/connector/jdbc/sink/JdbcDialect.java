@@ -247,7 +247,8 @@ public final class JdbcDialect implements SinkDialect {
     public static Sink sink(JdbcEnd end, Options options, Warnings warnings) throws SQLException {
         try (ConnectionPool.Lease lease = end.pool().take()) {
             TargetNames names = new TargetNames(lease.connection(), end.catalog());
-            SinkContext sink = new SinkContext(end.vendor(), end.catalog(), warnings, options.get(SinkOptions.LIFT_FOREIGN_KEYS));
+            SinkContext sink =
+                    new SinkContext(end.vendor(), end.catalog(), warnings, options.get(SinkOptions.LIFT_FOREIGN_KEYS));
             return new SqlSink(end.pool(), new JdbcDialect(sink, names), end.server(), warnings);
         } catch (SQLException failure) {
             end.pool().close();

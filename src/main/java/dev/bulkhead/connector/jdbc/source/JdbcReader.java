@@ -1,29 +1,20 @@
 package dev.bulkhead.connector.jdbc.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.jdbc.vendor.JdbcEnd;
 import dev.bulkhead.connector.jdbc.vendor.Vendor;
 import dev.bulkhead.connector.sql.ConnectionPool;
-import dev.bulkhead.connector.sql.Excerpt;
 import dev.bulkhead.connector.sql.FilterSql;
 import dev.bulkhead.connector.sql.Identifiers;
-import dev.bulkhead.connector.sql.Salvage;
 import dev.bulkhead.connector.sql.Sql;
 import dev.bulkhead.connector.sql.SqlChecksums;
-import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Batch;
 import dev.bulkhead.model.Column;
-import dev.bulkhead.model.DataType;
-import dev.bulkhead.model.Kind;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.RowCursor;
-import dev.bulkhead.model.RowEncoder;
 import dev.bulkhead.model.RowFormat;
 import dev.bulkhead.model.RowLayout;
-import dev.bulkhead.model.RowValues;
-import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TableSchema;
 import dev.bulkhead.plugin.Checksums;
 import dev.bulkhead.plugin.Chunk;
@@ -35,7 +26,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -141,7 +131,8 @@ final class JdbcReader implements TableReader {
     private Optional<String> max(String column, Chunk chunk) throws SQLException {
         RowLayout layout = new RowLayout(RowFormat.TEXT, List.of(schema.require(column)));
         Batch batch = new Batch();
-        cursor(filtered("MAX(" + names.quote(column) + ")", chunk), layout, List.of(column)).fill(batch);
+        cursor(filtered("MAX(" + names.quote(column) + ")", chunk), layout, List.of(column))
+                .fill(batch);
         return RowCursor.onlyValue(batch);
     }
 

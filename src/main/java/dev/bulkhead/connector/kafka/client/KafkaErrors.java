@@ -1,15 +1,14 @@
 package dev.bulkhead.connector.kafka.client;
 
-import dev.bulkhead.model.ErrorChain;
 import static java.util.stream.Collectors.joining;
 
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.config.ConfigException;
@@ -166,5 +165,4 @@ public final class KafkaErrors {
                 .map(meaning ->
                         new Diagnosis(meaning.scope(), false, null, "Kafka: " + reasons(cause), meaning.hint()));
     }
-
 }

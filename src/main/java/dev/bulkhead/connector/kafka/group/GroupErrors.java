@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.kafka.group;
 
-import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import java.util.List;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.GroupMaxSizeReachedException;

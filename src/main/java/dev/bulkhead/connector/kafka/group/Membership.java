@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.kafka.group;
 
-import dev.bulkhead.model.Daemon;
 import dev.bulkhead.connector.kafka.client.Brokers;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.Group;

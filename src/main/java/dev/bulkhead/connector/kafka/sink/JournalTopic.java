@@ -1,9 +1,9 @@
 package dev.bulkhead.connector.kafka.sink;
 
-import dev.bulkhead.connector.kafka.client.Answers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.time.Duration;

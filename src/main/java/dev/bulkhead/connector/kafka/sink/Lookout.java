@@ -23,7 +23,8 @@ final class Lookout implements AutoCloseable {
     private final Topics topics;
     private final KafkaJournal journal;
     private final Set<Dispatch> open = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(2, Daemon.factory("bulkhead-kafka-lookout"));
+    private final ScheduledExecutorService timer =
+            Executors.newScheduledThreadPool(2, Daemon.factory("bulkhead-kafka-lookout"));
 
     Lookout(Topics topics, KafkaJournal journal) {
         this.journal = journal;

@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.kafka.sink;
 
 import dev.bulkhead.connector.kafka.client.Answers;
-import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import java.time.Duration;

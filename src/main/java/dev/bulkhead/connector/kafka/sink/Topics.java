@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.kafka.sink;
 
-import dev.bulkhead.connector.kafka.client.Answers;
 import static java.util.Objects.requireNonNull;
 
+import dev.bulkhead.connector.kafka.client.Answers;
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
 import dev.bulkhead.model.Diagnosis;
 import dev.bulkhead.model.Refusal;

@@ -1,9 +1,9 @@
 package dev.bulkhead.connector.kafka.sink;
 
-import dev.bulkhead.model.ErrorChain;
 import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.connector.kafka.client.KafkaErrors;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.UnknownCommitException;

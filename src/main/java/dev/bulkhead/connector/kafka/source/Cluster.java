@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
@@ -17,7 +16,6 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -125,7 +123,8 @@ final class Cluster implements AutoCloseable {
                 new ListOffsetsOptions(isolation));
         for (TopicPartition partition : partitions) {
             try {
-                offsets.put(partition, Answers.of(result.partitionResult(partition)).offset());
+                offsets.put(
+                        partition, Answers.of(result.partitionResult(partition)).offset());
             } catch (UnknownTopicOrPartitionException | TopicAuthorizationException gone) {
                 // The next look at the catalog deals with it.
             }

@@ -1,10 +1,8 @@
 package dev.bulkhead.connector.kafka.source;
 
-import dev.bulkhead.json.NoteFormat;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.bulkhead.json.Json;
-import dev.bulkhead.model.Refusal;
-import dev.bulkhead.model.Scope;
+import dev.bulkhead.json.NoteFormat;
 import dev.bulkhead.plugin.Note;
 import java.io.IOException;
 import java.util.HashMap;

@@ -1,12 +1,12 @@
 package dev.bulkhead.connector.kafka.source;
 
+import dev.bulkhead.model.Refusal;
+import dev.bulkhead.model.RowLayout;
+import dev.bulkhead.model.Scope;
+import dev.bulkhead.plugin.Chunk;
+import dev.bulkhead.plugin.Position;
 import dev.bulkhead.plugin.RowlessReader;
 import dev.bulkhead.plugin.Structure;
-import dev.bulkhead.plugin.Position;
-import dev.bulkhead.plugin.Chunk;
-import dev.bulkhead.model.RowLayout;
-import dev.bulkhead.model.Refusal;
-import dev.bulkhead.model.Scope;
 import java.util.Optional;
 
 /**

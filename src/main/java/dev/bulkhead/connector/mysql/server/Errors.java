@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.mysql.server;
 
-import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.connector.sql.dialect.WritePlan;
 import dev.bulkhead.model.Diagnosis;
+import dev.bulkhead.model.ErrorChain;
 import dev.bulkhead.model.Scope;
 import java.sql.SQLException;
 import java.sql.SQLWarning;

@@ -1,45 +1,18 @@
 package dev.bulkhead.connector.mysql.source;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.bulkhead.connector.mysql.binlog.BinlogStatus;
-import dev.bulkhead.connector.mysql.binlog.Reach;
-import dev.bulkhead.connector.mysql.binlog.rows.StoredColumns;
-import dev.bulkhead.connector.mysql.catalog.Catalog;
 import dev.bulkhead.connector.mysql.catalog.CatalogColumn;
 import dev.bulkhead.connector.mysql.catalog.CatalogTable;
-import dev.bulkhead.connector.mysql.catalog.QueryColumns;
-import dev.bulkhead.connector.mysql.catalog.Schemas;
 import dev.bulkhead.connector.mysql.server.Errors;
-import dev.bulkhead.connector.mysql.server.ServerFacts;
 import dev.bulkhead.connector.mysql.server.Syntax;
-import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
-import dev.bulkhead.model.Cause;
-import dev.bulkhead.model.Evidence;
-import dev.bulkhead.model.ForeignKey;
-import dev.bulkhead.model.Index;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
-import dev.bulkhead.model.TablePath;
-import dev.bulkhead.model.TableSchema;
-import dev.bulkhead.plugin.Chunk;
-import dev.bulkhead.plugin.Position;
-import dev.bulkhead.plugin.Selection;
-import dev.bulkhead.plugin.SourceTable;
-import dev.bulkhead.plugin.Structure;
-import dev.bulkhead.plugin.TableReader;
-import dev.bulkhead.plugin.Warnings;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Asks, under a table's metadata lock, whether it is still as it was described.

@@ -30,7 +30,8 @@ public final class Heartbeat {
 
     private final WalStream stream;
     private final Slot slot;
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(2, Daemon.factory("bulkhead-log-heartbeat"));
+    private final ScheduledExecutorService threads =
+            Executors.newScheduledThreadPool(2, Daemon.factory("bulkhead-log-heartbeat"));
     private final AtomicLong confirmed = new AtomicLong();
     private volatile long received;
     private volatile boolean trusted;

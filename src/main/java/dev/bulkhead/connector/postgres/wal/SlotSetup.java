@@ -1,10 +1,10 @@
 package dev.bulkhead.connector.postgres.wal;
 
-import dev.bulkhead.model.Daemon;
 import dev.bulkhead.connector.postgres.server.Errands;
 import dev.bulkhead.connector.postgres.server.Pg;
 import dev.bulkhead.connector.sql.ConnectionPool;
 import dev.bulkhead.connector.sql.Sql;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.plugin.PositionLostException;
