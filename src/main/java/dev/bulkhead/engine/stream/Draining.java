@@ -31,6 +31,7 @@ public final class Draining {
 
         void readyTargets() throws Control.Unable, InterruptedException;
 
+        /** Returns early once it {@link #isOver}. */
         void pause(Duration span) throws InterruptedException;
 
         /** Whether the time is up, or the try has ended. */
@@ -41,20 +42,24 @@ public final class Draining {
 
     public static Control.Drain run(Steps steps) throws Control.Unable, InterruptedException {
         steps.probe();
+        boolean written = false;
         for (int listens = 0; listens < MOST_LISTENS; listens++) {
             Sight settled = steps.settle();
             if (!settled.reached()) {
                 return listens == 0 ? Control.Drain.TIMED_OUT : Control.Drain.STILL_WRITTEN;
             }
             steps.pause(SILENCE);
+            // A pause that the timeout has cut short may fall between two writes.
+            boolean listened = !steps.isOver();
             Sight later = steps.rest();
-            if (later.equals(settled)) {
+            written |= later.transactions() != settled.transactions();
+            if (listened && later.equals(settled)) {
                 steps.readyTargets();
                 if (steps.rest().equals(settled)) {
                     return Control.Drain.DONE;
                 }
-            } else if (steps.isOver() && later.transactions() == settled.transactions()) {
-                return Control.Drain.TIMED_OUT;
+            } else if (steps.isOver()) {
+ return written ? Control.Drain.STILL_WRITTEN : Control.Drain.TIMED_OUT;
             }
         }
         return Control.Drain.STILL_WRITTEN;
