@@ -50,6 +50,11 @@ class StreamDropTest extends StreamedCase {
         Path endpoint = Files.move(state.resolve("endpoint.json"), folder.resolve("kept"));
         assertThat(Invocation.of("verify", job).expect(1).err()).contains("lost its endpoint.json");
         Files.move(endpoint, state.resolve("endpoint.json"));
+        assertThat(Invocation.of("stop", job, "--drain", "--set=state.dir=" + folder.resolve("elsewhere"))
+                        .expect(1)
+                        .err())
+                .contains("may be running elsewhere");
+        assertThat(run).isNotDone();
         assertThat(Invocation.of("stop", job, "--drain").expect(0).out()).contains("bulkhead drop " + job);
         run.join().expect(0);
         assertThat(Invocation.of("retry", state).expect(1).err()).contains("not running");

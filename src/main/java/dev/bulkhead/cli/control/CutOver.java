@@ -88,6 +88,14 @@ record CutOver(Call call, JobHome home, Duration timeout) {
             call.log().error(obstacle.get());
             return ExitCode.FAILED;
         }
+        if (job.cluster().isEmpty() && !StateFolder.holdsStatus(job.stateDir())) {
+            // Running it here would take it from a process that was started in another folder.
+            call.log()
+                    .error(job.name() + " streams into this sink, but has no state in " + job.stateDir()
+                            + ", so it may be running elsewhere. Drain it from the folder where it was started, or set state.dir."
+                            + " If its state is lost, run it first");
+            return ExitCode.FAILED;
+        }
         call.log().note(job.name() + " is not running, so it runs here until it has caught up");
         CompletableFuture<Control.Drain> unfinished = new CompletableFuture<>();
         WatchedRun.Result result = new WatchedRun(call.log(), call.cancellation()).run(job, Request.RUN, control -> {

@@ -59,7 +59,7 @@ public final class Draining {
                     return Control.Drain.DONE;
                 }
             } else if (steps.isOver()) {
- return written ? Control.Drain.STILL_WRITTEN : Control.Drain.TIMED_OUT;
+                return written ? Control.Drain.STILL_WRITTEN : Control.Drain.TIMED_OUT;
             }
         }
         return Control.Drain.STILL_WRITTEN;

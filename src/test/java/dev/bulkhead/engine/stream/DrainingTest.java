@@ -16,7 +16,8 @@ class DrainingTest {
         "99000, 300, TIMED_OUT",
         "99000, 1100, DONE"
     })
-    void onlyAWholeSecondWithoutWritesCountsAsSilence(long writeEvery, long timeout, Control.Drain expected) throws Exception {
+    void onlyAWholeSecondWithoutWritesCountsAsSilence(long writeEvery, long timeout, Control.Drain expected)
+            throws Exception {
         SteadyWriter source = new SteadyWriter(writeEvery, timeout);
 
         assertThat(Draining.run(source)).isEqualTo(expected);
