@@ -27,6 +27,8 @@ public record CatalogTable(
     public static final String PRIMARY = "PRIMARY";
 
     /**
+     * How the table is stored.
+     *
      * @param type such as {@code BASE TABLE} or {@code VIEW}
      * @param collation the default for new columns
      * @param created changes when another table takes this one's name

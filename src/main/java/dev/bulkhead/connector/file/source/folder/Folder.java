@@ -98,7 +98,11 @@ public final class Folder implements AutoCloseable {
         }
     }
 
-    /** @param ifMissing how far it reaches if the source's own path is not there */
+    /**
+     * Looks at all paths.
+     *
+     * @param ifMissing how far it reaches if the source's own path is not there
+     */
     public Listing list(Scope ifMissing) throws IOException {
         Listing found = new Listing(new HashMap<>(), new HashMap<>(), new ArrayList<>());
         for (Root root : roots) {
