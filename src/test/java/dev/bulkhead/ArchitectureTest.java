@@ -58,11 +58,12 @@ class ArchitectureTest {
     }
 
     @Test
-    void thePartsOfTheEngineAndOfRoutingDependOneWay() {
+    void theLargePackagesFormNoCycleWithin() {
+        List<String> large = List.of("connector", "seatunnel", "job", "engine", "routing", "agent", "assist", "cli");
         slices().matching("dev.bulkhead.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(SOURCE.that(resideInAnyPackage("dev.bulkhead.engine..", "dev.bulkhead.routing..")));
+                .check(SOURCE.that(resideInAnyPackage(packages(List.of(large), ""))));
     }
 
     @Test
@@ -78,14 +79,6 @@ class ArchitectureTest {
     @Test
     void connectorsAreKnownByTheirInterfacesAlone() {
         onlyWithin("dev.bulkhead.connector..", "dev.bulkhead.connector..");
-    }
-
-    @Test
-    void theLayersOfAConnectorFormNoCycle() {
-        slices().matching("dev.bulkhead.connector.(**)")
-                .should()
-                .beFreeOfCycles()
-                .check(SOURCE);
     }
 
     @Test

@@ -5,6 +5,7 @@ import dev.bulkhead.agent.spool.Spool;
 import dev.bulkhead.agent.spool.SpoolException;
 import dev.bulkhead.edge.InputKind;
 import dev.bulkhead.edge.Protocol;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.HostName;
 import java.io.IOException;
 import java.time.Duration;
@@ -132,16 +133,13 @@ public final class Agent {
     }
 
     private void start(String name, Task task) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        task.run();
-                    } catch (InterruptedException stopping) {
-                        Thread.currentThread().interrupt();
-                    }
-                },
-                name);
-        thread.setDaemon(true);
+        Thread thread = Daemon.thread(name, () -> {
+            try {
+                task.run();
+            } catch (InterruptedException stopping) {
+                Thread.currentThread().interrupt();
+            }
+        });
         thread.setUncaughtExceptionHandler((any, thrown) -> fail(thrown));
         threads.add(thread);
         thread.start();

@@ -2,6 +2,7 @@ package dev.bulkhead.agent.input;
 
 import dev.bulkhead.agent.Input;
 import dev.bulkhead.agent.Intake;
+import dev.bulkhead.model.Daemon;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetAddress;
@@ -56,17 +57,14 @@ final class PortInput implements Input {
             return;
         }
         intake.resolved(CROWDED);
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        connection.serve(intake, largeBuffers);
-                    } finally {
-                        connections.release();
-                        threads.remove(Thread.currentThread());
-                    }
-                },
-                "events-" + port);
-        thread.setDaemon(true);
+        Thread thread = Daemon.thread("events-" + port, () -> {
+            try {
+                connection.serve(intake, largeBuffers);
+            } finally {
+                connections.release();
+                threads.remove(Thread.currentThread());
+            }
+        });
         threads.add(thread);
         thread.start();
     }

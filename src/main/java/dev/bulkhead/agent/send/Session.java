@@ -7,6 +7,7 @@ import dev.bulkhead.edge.Frame;
 import dev.bulkhead.edge.JobConnection;
 import dev.bulkhead.edge.Reason;
 import dev.bulkhead.edge.RefusedException;
+import dev.bulkhead.model.Daemon;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -32,8 +33,7 @@ final class Session {
 
     /** Returns why the connection has ended. */
     IOException run(Duration heartbeat) throws InterruptedException {
-        Thread listener = new Thread(this::listen, "agent-listener");
-        listener.setDaemon(true);
+        Thread listener = Daemon.thread("agent-listener", this::listen);
         listener.start();
         try {
             send(heartbeat);

@@ -1,6 +1,7 @@
 package dev.bulkhead.assist.explain;
 
 import dev.bulkhead.job.EndSpec;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.Remedy;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,11 +24,7 @@ final class Consultant implements AutoCloseable {
 
     private final EndSpec end;
     private final Duration patience;
-    private final ExecutorService thread = Executors.newSingleThreadExecutor(task -> {
-        Thread asker = new Thread(task, "bulkhead-explain");
-        asker.setDaemon(true);
-        return asker;
-    });
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(Daemon.factory("bulkhead-explain"));
     private volatile @Nullable Connection connection;
     private boolean silent;
     private boolean failed;

@@ -1,6 +1,7 @@
 package dev.bulkhead.assist.provider;
 
 import dev.bulkhead.assist.provider.ModelException.Kind;
+import dev.bulkhead.model.ErrorChain;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,12 +109,7 @@ final class RemoteModel implements LanguageModel {
         if (Thread.currentThread().isInterrupted()) {
             return Setback.interrupted();
         }
-        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-            if (cause instanceof Setback setback) {
-                return setback;
-            }
-        }
-        return Setback.malformed(settings);
+        return ErrorChain.find(thrown, Setback.class).orElseGet(() -> Setback.malformed(settings));
     }
 
     private void pauseOrGiveUp(Setback setback, int tries) throws ModelException {

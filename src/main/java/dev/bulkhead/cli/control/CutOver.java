@@ -15,6 +15,7 @@ import dev.bulkhead.http.Rejection;
 import dev.bulkhead.http.RemoteJob;
 import dev.bulkhead.job.Job;
 import dev.bulkhead.job.JobHome;
+import dev.bulkhead.model.Daemon;
 import dev.bulkhead.model.JobReport;
 import dev.bulkhead.model.JobStatus;
 import dev.bulkhead.state.StateFolder;
@@ -99,8 +100,7 @@ record CutOver(Call call, JobHome home, Duration timeout) {
         call.log().note(job.name() + " is not running, so it runs here until it has caught up");
         CompletableFuture<Control.Drain> unfinished = new CompletableFuture<>();
         WatchedRun.Result result = new WatchedRun(call.log(), call.cancellation()).run(job, Request.RUN, control -> {
-            Thread drainer = new Thread(() -> drain(control, unfinished), "bulkhead-drain");
-            drainer.setDaemon(true);
+            Thread drainer = Daemon.thread("bulkhead-drain", () -> drain(control, unfinished));
             drainer.start();
         });
         return unfinished.isDone()

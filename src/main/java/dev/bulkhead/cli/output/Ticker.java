@@ -1,5 +1,6 @@
 package dev.bulkhead.cli.output;
 
+import dev.bulkhead.model.Daemon;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -10,8 +11,7 @@ public final class Ticker implements AutoCloseable {
     private final Thread thread;
 
     public Ticker(Meter meter) {
-        thread = new Thread(() -> tick(meter), "bulkhead-progress");
-        thread.setDaemon(true);
+        thread = Daemon.thread("bulkhead-progress", () -> tick(meter));
         thread.start();
     }
 

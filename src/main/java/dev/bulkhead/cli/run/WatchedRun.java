@@ -19,7 +19,11 @@ import java.util.function.Consumer;
 
 /** Runs a job while its log shows the progress, and lets the user steer and stop it. */
 public record WatchedRun(Log log, Cancellation cancellation) {
-    /** @param goesOn whether a cluster's other workers go on with the job */
+    /**
+     * How the run has ended here.
+     *
+     * @param goesOn whether a cluster's other workers go on with the job
+     */
     public record Result(JobReport report, int exitCode, boolean goesOn) {}
 
     public Result run(Job job, Request request) throws IOException {
