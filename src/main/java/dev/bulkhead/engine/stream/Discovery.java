@@ -49,6 +49,13 @@ final class Discovery {
     /** Takes in the tables that the try has started with. */
     synchronized void begin() throws Fault.Shared {
         apply(last, newcomers::resuming);
+        // The log has not learnt to know such a table, and passes over its changes even if it gets its name back.
+        for (TableStream table : roster.present()) {
+            if (last.coverage().get(table.path()) instanceof ChangeLog.Coverage.Refused refusal
+                    && Refusals.findsMissing(refusal.reason())) {
+                table.outdate(table.queue(), "it left the source while the job was starting");
+            }
+        }
     }
 
     /** Takes in the source's tables as they are now. */

@@ -167,6 +167,44 @@ class SchemaChangesTest extends StreamCase {
     }
 
     @Test
+    void aTableThatIsRenamedAwayAndBackAroundStopsMissesNothing() {
+        source.execute("CREATE PUBLICATION bulkhead_job_" + source.name() + " FOR ALL TABLES");
+        job.set("source.exclude", "[c]");
+        follow();
+        job.stop();
+        source.execute("ALTER TABLE a RENAME TO c; DELETE FROM c WHERE id > 50; DELETE FROM b WHERE id > 50");
+        job.start().awaitSame("b");
+        job.stop();
+
+        source.execute("ALTER TABLE c RENAME TO a");
+
+        job.start().awaitSame("a");
+    }
+
+    @Test
+    void aTableThatIsRenamedWhileTheJobStartsAndThenBackMissesNothing() {
+        source.execute("CREATE PUBLICATION bulkhead_job_" + source.name() + " FOR ALL TABLES");
+        job.set("source.discovery_interval", "1h");
+        follow();
+        job.stop();
+        job.job().failingAt(point -> {
+            if (point.step() == Step.CLAIM) {
+                source.execute("ALTER TABLE IF EXISTS a RENAME TO c");
+            }
+        });
+        job.start();
+        source.execute("ALTER TABLE c RENAME TO a; DELETE FROM a WHERE id > 50; DELETE FROM b WHERE id > 50");
+        job.awaitSame("b");
+
+        job.order(Control.Order.RETRY, "a");
+
+        job.await("a", TableState.STREAMING);
+        source.execute(add("a", 200, 200, 0));
+        job.until(() -> assertThat(sink.value("SELECT max(id) FROM a")).isEqualTo("200"));
+        assertThat(sink.value("SELECT count(*) FROM a")).isEqualTo("51");
+    }
+
+    @Test
     void theCutOverBringsAChangeThatNoRowFollows() throws Exception {
         job.set("source.discovery_interval", "1h");
         follow();

@@ -9,6 +9,7 @@ import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import java.util.HashMap;
 import java.util.Map;
+import dev.bulkhead.model.Cause;
 
 /** Judges why the log does not have some tables' changes, and remembers for how long. One thread at a time uses it. */
 public final class Refusals {
@@ -33,6 +34,13 @@ public final class Refusals {
             throw shared;
         }
         return fault;
+    }
+
+    public static boolean findsMissing(Exception reason) {
+        if (reason instanceof Fault.OfTable judged) {
+            return judged.failure().evidence().cause() == Cause.MISSING_TABLE;
+        }
+        return reason instanceof Refusal plain && plain.evidence().cause() == Cause.MISSING_TABLE;
     }
 
     public void forget(TablePath table) {

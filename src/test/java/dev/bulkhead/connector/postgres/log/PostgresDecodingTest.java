@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import java.util.Map;
 
 class PostgresDecodingTest extends LogCase {
     private static final String LARGE = "(SELECT string_agg(md5(g::text), '') FROM generate_series(1, 500) g)";
@@ -313,5 +314,21 @@ class PostgresDecodingTest extends LogCase {
                     .isInstanceOf(TableChangedException.class)
                     .hasMessageContaining("encoding");
         }
+    }
+
+    @Test
+    void aTableThatComesBackUnderItsNameHasLostNothingUnnoticed() throws Exception {
+        source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+        Map<String, String> before = tap.select("t").start().publish();
+        source.execute("ALTER TABLE t RENAME TO u");
+        tap.select("u").publish();
+
+        source.execute("INSERT INTO u VALUES (1)");
+        source.execute("ALTER TABLE u RENAME TO t");
+        source.execute("INSERT INTO t VALUES (2)");
+        tap.catchUp();
+
+        assertThat(tap.select("t").publish()).isEqualTo(before);
+        assertThat(tap.steps("t")).containsExactly("doubt: it was changed under the name public.u", "INSERT 2");
     }
 }

@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.Set;
 
 /**
  * Keeps the publication to the job's tables. Partitions are listed one by one: a new one without a replica identity is then not
@@ -41,7 +43,10 @@ public final class Publisher {
         this.warnings = warnings;
     }
 
-    /** By the object ids in the log, as of the last {@link #publish}. */
+    /**
+     * By the object ids in the log, as of the last {@link #publish}. A table that has left keeps its routes: it may come back
+     * under the same mark, and only the reader's handler knows whether it has been given up by then.
+     */
     public Map<Long, List<Route>> routes() {
         return routes;
     }
@@ -124,6 +129,12 @@ public final class Publisher {
                 .forEach(table -> table.routes()
                         .forEach((oid, route) -> found.computeIfAbsent(oid, first -> new ArrayList<>(1))
                                 .add(route)));
+        Set<TablePath> present =
+                survey.tables(tables).map(table -> table.root().path()).collect(Collectors.toSet());
+        routes.forEach((oid, earlier) -> earlier.stream()
+                .filter(route -> !present.contains(route.table()))
+                .forEach(route -> found.computeIfAbsent(oid, first -> new ArrayList<>(1))
+                        .add(route.astray())));
         routes = found;
     }
 

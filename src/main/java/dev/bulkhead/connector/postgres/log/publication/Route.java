@@ -9,4 +9,10 @@ import java.util.Set;
  * @param direct whether the relation is that table, rather than one of its partitions
  * @param parts the relations that hold all the table's rows between them
  */
-public record Route(TablePath table, boolean direct, Set<Long> parts) {}
+public record Route(TablePath table, boolean direct, Set<Long> parts) {
+
+    /** For a table that has left. Its partitions may be another's by now, so only a change under its own name is trusted. */
+    Route astray() {
+        return new Route(table, true, parts);
+    }
+}
