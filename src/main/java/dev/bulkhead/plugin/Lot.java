@@ -22,6 +22,11 @@ public interface Lot {
         return false;
     }
 
+    /** Whether rows that the table has failed on may still be with their sender, so that a slice without them proves nothing. */
+    default boolean awaitsSender() {
+        return false;
+    }
+
     /** What has to commit together with the last of its rows. It is asked only of one that {@link #hasReceipt}. */
     default Edit receipt(BooleanSupplier stopped) throws Exception {
         return Edit.NONE;

@@ -97,6 +97,11 @@ final class BatchDecoder implements ChangeDecoder, Lot {
     }
 
     @Override
+    public boolean awaitsSender() {
+        return !hasReceipt();
+    }
+
+    @Override
     public Edit receipt(BooleanSupplier stopped) {
         Map<Sender, Mark> last = new LinkedHashMap<>();
         lot.forEach(batch -> last.put(batch.sender(), batch.mark()));
@@ -125,7 +130,7 @@ final class BatchDecoder implements ChangeDecoder, Lot {
     @Override
     public void close() {
         if (!called && !lot.isEmpty()) {
-            inlets.change(inlet::callAgain);
+            inlets.change(inlet::leftUntried);
         }
     }
 }

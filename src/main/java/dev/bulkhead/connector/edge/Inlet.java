@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.time.Duration;
 
 /** One input, whichever agents send it: the batches that wait for its table. The lock of {@link Inlets} guards it. */
 final class Inlet {
@@ -30,6 +31,9 @@ final class Inlet {
 
     /** Of the records in one commit, before compression. */
     private static final long MOST_COMMITTED_BYTES = 32L << 20;
+
+    /** How long a halted table may keep scarce memory for a probe that does not come, as when it has been paused. */
+    private static final Duration PROBING = Duration.ofSeconds(3);
 
     private static final String NO_TABLE =
             "The job has no table for this input: source.tables, source.exclude or a transform"
@@ -54,6 +58,12 @@ final class Inlet {
 
     /** Whether its table has a call that no decoder has answered yet. */
     private boolean called;
+
+    /** Whether the last decoder has found no batch. If that was a probe, the next batch decides whether its table heals. */
+    private boolean wanted;
+
+    /** When batches began to wait. */
+    private long filledNanos;
 
     Inlet(TablePath table, InputKind kind, Budget budget, Warnings warnings) {
         this.table = table;
@@ -87,6 +97,7 @@ final class Inlet {
             boolean fits = bytes < 2 * budget.share() || (flow.sender.waiting == 0 && budget.isAmple());
             if (fits && !budget.isSpent()) {
                 Waiting batch = new Waiting(flow.sender, mark, records);
+                filledNanos = waiting.isEmpty() ? System.nanoTime() : filledNanos;
                 waiting.add(batch);
                 count(batch, 1);
                 flow.sender.received = mark;
@@ -107,7 +118,8 @@ final class Inlet {
     /** Tells the agents what follows from its table's state. Returns whether that table is to be called. */
     boolean tend(Appetite appetite) {
         halted = appetite == Appetite.HALTED || appetite == Appetite.HALTED_EMPTY;
-        if (standing == Standing.PASSED_OVER || (halted && budget.isTight())) {
+        wanted &= waiting.isEmpty() || System.nanoTime() - filledNanos < PROBING.toNanos();
+        if (standing == Standing.PASSED_OVER || (halted && !wanted && budget.isTight())) {
             shed();
         }
         flows.values().forEach(this::steer);
@@ -124,7 +136,7 @@ final class Inlet {
     private void steer(Flow flow) {
         if (standing == Standing.PASSED_OVER) {
             flow.hold(NO_TABLE);
-        } else if (halted && standing == Standing.FOLLOWED && (bytes > 0 || !budget.isAmple())) {
+        } else if (halted && standing == Standing.FOLLOWED && (bytes > 0 || !(wanted || budget.isAmple()))) {
             flow.hold(HALTED);
         } else if (standing == Standing.FOLLOWED) {
             flow.start();
@@ -161,6 +173,7 @@ final class Inlet {
             inflated += batch.records().inflatedBytes();
         }
         gathered = lot.size();
+        wanted = lot.isEmpty();
         called = false;
         return lot;
     }
@@ -169,6 +182,13 @@ final class Inlet {
     void callAgain() {
         gathered = 0;
         called = false;
+    }
+
+    /** A decoder has gathered batches, but has had no call to answer with them. */
+    void leftUntried() {
+        wanted = true;
+        filledNanos = System.nanoTime();
+        callAgain();
     }
 
     void committed(List<Receipt> receipts) {

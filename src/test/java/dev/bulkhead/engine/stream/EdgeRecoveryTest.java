@@ -221,4 +221,29 @@ class EdgeRecoveryTest extends EdgeCase {
         assertThat(messages("app")).containsExactly("a", "b", "c");
         assertThat(job.job().warnings()).anyMatch(warning -> warning.contains("no longer has its batches 1 to 2"));
     }
+
+    @Test
+    void aQuarantinedTableDoesNotHealBeforeItsAgentIsBack() {
+        job.start();
+        Pusher web = agent("web").lines("app", "a").connect();
+        Pusher mail = agent("mail").lines("other", "a").connect();
+        awaitAcknowledged(web, "app");
+        awaitAcknowledged(mail, "other");
+        sink.execute("ALTER TABLE app ADD CONSTRAINT picky CHECK (message = 'a')");
+        web.lines("app", "b");
+        job.await("app", TableState.QUARANTINED);
+        job.stop();
+
+        job.start();
+        mail.connect();
+        for (String line : List.of("b", "c", "d")) {
+            awaitAcknowledged(mail.lines("other", line), "other");
+        }
+        assertThat(job.status("app").state()).isEqualTo(TableState.QUARANTINED);
+
+        sink.execute("ALTER TABLE app DROP CONSTRAINT picky");
+        awaitAcknowledged(web.connect(), "app");
+        job.await("app", TableState.STREAMING);
+        assertThat(messages("app")).containsExactly("a", "b");
+    }
 }

@@ -103,6 +103,7 @@ public final class Delivery {
             slice.trail().ifPresent(Trail::written);
         }
         attempt.releaseReader();
+        slice.awaitsSender(lot.awaitsSender());
         if (declined != null && changes == 0) {
             return turn(declined);
         }

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import dev.bulkhead.model.Phase;
 
 /** Why a table is in quarantine, when it is probed next, and how many fresh copies it has had. Its table's lock guards it. */
 final class Health {
@@ -25,6 +26,7 @@ final class Health {
     private final Deque<Instant> freshCopies = new ArrayDeque<>();
     private Optional<TableFailure> failure;
     private boolean confirmed;
+    private boolean awaitsRows;
     private Duration pause = FIRST_PAUSE;
     private Instant nextProbe = Instant.MIN;
     private Optional<String> owed = Optional.empty();
@@ -55,6 +57,7 @@ final class Health {
         nextProbe = probes.book(clock.instant(), pause, spec.healInterval());
         boolean news = !confirmed || !before.map(TableFailure::phase).equals(Optional.of(cause.phase()));
         confirmed = true;
+        awaitsRows = false;
         return news;
     }
 
@@ -64,6 +67,17 @@ final class Health {
         failure = Optional.empty();
         confirmed = false;
         return failed;
+    }
+
+    /** A probe has had no rows at hand. Returns whether the failure was one of rows, so that only the next ones can tell. */
+    boolean awaitRows() {
+        awaitsRows = failure.filter(cause -> cause.phase() == Phase.RUNTIME_WRITE).isPresent();
+        return awaitsRows;
+    }
+
+    /** Whether a slice is of use even without changes. */
+    boolean wantsProbe() {
+        return failure.isPresent() && !awaitsRows;
     }
 
     boolean allowsWork() {

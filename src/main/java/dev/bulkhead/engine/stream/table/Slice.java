@@ -26,6 +26,7 @@ final class Slice implements Work, Attempt.Owner {
     private volatile Optional<Attempt> running = Optional.empty();
     private volatile Optional<Rider> rider = Optional.empty();
     private volatile boolean alone;
+    private volatile boolean awaitsSender;
     private volatile Duration held = Duration.ZERO;
     private volatile Optional<Trail> trail = Optional.empty();
 
@@ -114,6 +115,15 @@ final class Slice implements Work, Attempt.Owner {
         trail = setup.place()
                 .tracer()
                 .map(tracer -> tracer.follow(path(), probes ? Duration.ofNanos(Long.MAX_VALUE) : held));
+    }
+
+    /** See {@link dev.bulkhead.plugin.Lot#awaitsSender}. */
+    boolean awaitsSender() {
+        return awaitsSender;
+    }
+
+    void awaitsSender(boolean now) {
+        awaitsSender = now;
     }
 
     /** Of the latest try at it. */

@@ -116,7 +116,7 @@ public final class TableStream implements Participant {
         Optional<Bookmark> from = following();
         if (from.isEmpty()) {
             health.admitCopy().ifPresentOrElse(this::refuseCopy, this::askForCopy);
-        } else if (queue().isDue() || health.failure().isPresent() || shaper.owes() || settling.isDue()) {
+        } else if (queue().isDue() || health.wantsProbe() || shaper.owes() || settling.isDue()) {
             Slice next =
                     new Slice(setup, this, queue(), from.get(), health.failure().isPresent());
             slice = Optional.of(next);
@@ -165,7 +165,7 @@ public final class TableStream implements Participant {
     }
 
     synchronized void delivered(Slice from, Delivery.Delivered delivered) {
-        if (keeping.delivered(from.queue(), delivered)) {
+        if (keeping.delivered(from.queue(), delivered) && !(from.awaitsSender() && health.awaitRows())) {
             heal();
         }
     }
