@@ -20,6 +20,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import dev.bulkhead.storage.StoredFile;
 
 /** Three real processes stream into one bucket, and are frozen and killed at whatever step they have reached. */
 @Tag("soak")
@@ -30,6 +33,9 @@ class FrozenWorkersTest {
     private final TestDatabase source = PostgresServer.shared().database();
     private final TestFiles out = TestFiles.onS3();
     private final List<JobProcess> workers = new ArrayList<>();
+
+    /** Files come twice a second for each table. Reading all at each look would take ever longer, while more of them come. */
+    private final Map<StoredFile, String> texts = new ConcurrentHashMap<>();
 
     @TempDir
     Path folder;
@@ -66,7 +72,8 @@ class FrozenWorkersTest {
     }
 
     private List<Integer> ids(int table) {
-        return out.rows("public.t" + table).stream()
+        return out.files("public.t" + table).stream()
+                .flatMap(file -> texts.computeIfAbsent(file, out::text).lines().skip(1))
                 .map(row -> Integer.valueOf(row.substring(0, row.indexOf(','))))
                 .sorted()
                 .toList();
@@ -87,6 +94,7 @@ class FrozenWorkersTest {
                 int each = table;
                 Awaitility.await()
                         .atMost(Duration.ofSeconds(Long.getLong("patience", 120)))
+                        .pollDelay(Duration.ZERO)
                         .pollInterval(Duration.ofMillis(300))
                         .until(() -> ids(each).containsAll(due.get(each)));
             }
@@ -129,6 +137,7 @@ class FrozenWorkersTest {
         for (JobProcess worker : workers) {
             worker.stop();
         }
+        texts.clear();
         for (int table = 0; table < TABLES; table++) {
             assertThat(ids(table)).isEqualTo(idsAtSource(table));
         }
