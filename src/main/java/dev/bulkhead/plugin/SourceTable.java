@@ -3,6 +3,7 @@ package dev.bulkhead.plugin;
 import dev.bulkhead.model.TablePath;
 import java.util.List;
 import java.util.Optional;
+import java.util.Map;
 
 /** One table of a source. Several of its readers may be open at once. */
 public interface SourceTable {
@@ -23,6 +24,11 @@ public interface SourceTable {
         return Lot.NONE;
     }
 
-    /** Another process has read this chunk, so none of its readers will. */
-    default void passOver(Chunk chunk) {}
+    /** By column, how many values of a {@link TableReader#borrow borrowed} chunk were read as NULL. The table's owner warns of them. */
+    default Map<String, Long> nulled(Chunk chunk) {
+        return Map.of();
+    }
+
+    /** Another process has read this chunk, so none of its readers will. That one has {@link #nulled} these values. */
+    default void passOver(Chunk chunk, Map<String, Long> nulled) {}
 }

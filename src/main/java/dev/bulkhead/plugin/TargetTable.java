@@ -13,6 +13,11 @@ public interface TargetTable {
         return false;
     }
 
+    /** Whether a chunk that is given up halfway leaves nothing behind, however long it has taken. */
+    default boolean undoesChunks() {
+        return true;
+    }
+
     /** Whether a row that is written again, in a later load, takes the place of its copy. */
     boolean hasKey();
 

@@ -6,6 +6,8 @@ import dev.bulkhead.engine.table.Settlement;
 import dev.bulkhead.json.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.stream.Collectors;
+import java.util.Map;
 
 /** One chunk of a tender, in another worker's hands. */
 record Loan(String tender, int chunk) {
@@ -18,9 +20,22 @@ record Loan(String tender, int chunk) {
             if (how instanceof Settlement.Committed commit) {
                 json.writeNumberField("rows", commit.rows());
                 json.writeNumberField("ms", commit.time().toMillis());
+                json.writeArrayFieldStart("nulled");
+                for (Map.Entry<String, Long> column : commit.nulled().entrySet()) {
+                    json.writeStartObject();
+                    json.writeStringField("column", column.getKey());
+                    json.writeNumberField("count", column.getValue());
+                    json.writeEndObject();
+                }
+                json.writeEndArray();
             } else {
                 json.writeBooleanField("undone", how instanceof Settlement.Undone);
             }
+        }
+
+        private static Map<String, Long> nulled(Json.Tree json) {
+            return json.get("nulled").items().stream()
+                    .collect(Collectors.toMap(column -> column.get("column").text(), column -> column.get("count").number()));
         }
 
         private static Settled read(Json.Tree json) {
@@ -29,7 +44,7 @@ record Loan(String tender, int chunk) {
                     json.find("rows")
                             .<Settlement>map(rows -> new Settlement.Committed(
                                     rows.number(),
-                                    Duration.ofMillis(json.get("ms").number())))
+                                    Duration.ofMillis(json.get("ms").number()), nulled(json)))
                             .orElseGet(() ->
                                     json.get("undone").isTrue() ? new Settlement.Undone() : new Settlement.Unknown()));
         }

@@ -80,7 +80,7 @@ final class Offering {
         }
         withdrawIfSpent();
         for (Out out : loans.values()) {
-            if ((!wanted || (idle && withdrawn && isLate(out))) && recalled.add(out.helper())) {
+            if ((!wanted || (idle && withdrawn && stock.isRecallable() && isLate(out))) && recalled.add(out.helper())) {
                 post.to(out.helper(), Tender.RECALL, id);
             }
         }

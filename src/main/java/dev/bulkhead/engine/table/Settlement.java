@@ -1,10 +1,12 @@
 package dev.bulkhead.engine.table;
 
 import java.time.Duration;
+import java.util.Map;
 
 /** What has become of a chunk that was lent to another worker. */
 public sealed interface Settlement {
-    record Committed(long rows, Duration time) implements Settlement {}
+    /** @param nulled see {@link dev.bulkhead.plugin.SourceTable#nulled} */
+    record Committed(long rows, Duration time, Map<String, Long> nulled) implements Settlement {}
 
     /** Nothing of it is at the sink, or can still get there. */
     record Undone() implements Settlement {}

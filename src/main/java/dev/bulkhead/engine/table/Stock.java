@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import dev.bulkhead.plugin.TargetTable;
 
 /** The chunks of one division that have not been committed. Its table's own units take them from one end, and loans from the other. */
 public final class Stock {
@@ -52,6 +53,11 @@ public final class Stock {
     /** False once the table, or the try, is ending or about to start again. */
     public boolean isWanted() {
         return flow.wantsChunks();
+    }
+
+    /** Whether a lent chunk can be taken back without costing the whole copy. */
+    public boolean isRecallable() {
+        return flow.table().target().filter(TargetTable::undoesChunks).isPresent();
     }
 
     /** Lets the table's own units take all that are not lent by then. */
@@ -96,7 +102,7 @@ public final class Stock {
         Piece piece = requireNonNull(lent.remove(number));
         if (how instanceof Settlement.Committed commit) {
             took(commit.time());
-            flow.copiedElsewhere(piece, commit.rows());
+            flow.copiedElsewhere(piece, commit);
         } else if (how instanceof Settlement.Undone) {
             waiting.addFirst(piece);
             flow.callFor(this);

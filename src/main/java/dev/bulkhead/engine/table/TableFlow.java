@@ -96,9 +96,10 @@ final class TableFlow implements Flow {
                 .submit(lane, () -> chunks.take().ifPresent(piece -> dispatch(lane, unit(Unit.Step.CHUNK, piece))));
     }
 
-    void copiedElsewhere(Piece piece, long rows) {
+    void copiedElsewhere(Piece piece, Settlement.Committed commit) {
+        long rows = commit.rows();
         table.journal().countChunk(piece.number(), table.journal().tally(rows, 0, table.elapsed()));
-        table.planned().source().passOver(piece.chunk());
+        table.planned().source().passOver(piece.chunk(), commit.nulled());
         table.sent(rows);
         table.committed(rows);
         context.checkpoints().touch(table);

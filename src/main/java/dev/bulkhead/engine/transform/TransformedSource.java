@@ -14,6 +14,7 @@ import dev.bulkhead.plugin.Warnings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Map;
 
 /** A source as its job's transforms leave it. A table whose rows they do not touch is the source's own. */
 public final class TransformedSource implements Source {
@@ -70,8 +71,13 @@ public final class TransformedSource implements Source {
             }
 
             @Override
-            public void passOver(Chunk chunk) {
-                table.passOver(chunk);
+            public Map<String, Long> nulled(Chunk chunk) {
+                return table.nulled(chunk);
+            }
+
+            @Override
+            public void passOver(Chunk chunk, Map<String, Long> nulled) {
+                table.passOver(chunk, nulled);
             }
 
             @Override

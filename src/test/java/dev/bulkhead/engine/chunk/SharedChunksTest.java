@@ -286,6 +286,56 @@ class SharedChunksTest {
                 .containsOnlyOnce("table_started");
     }
 
+    @Test
+    @Tag("soak")
+    void aChunkThatATopicsReadersHaveSeenInPartStaysWithItsHelper() {
+        source.execute("CREATE TABLE big (id int PRIMARY KEY, v text); " + FILL);
+        TestTopics topics = new TestTopics(KafkaServer.shared());
+        // Only the last chunk has rows, and they take several transactions.
+        job.set("source.tables", "[{name: big, where: 'id > 5900'}]")
+                .set("read_limit.rows_per_second", "14")
+                .set("sink.transaction_timeout", "4s")
+                .set("parallelism", "1");
+        AtomicBoolean shown = new AtomicBoolean();
+        try (TestCluster cluster = new TestCluster(topics.sinkOf(job))) {
+            job.text("name", topics.name()).set("cluster.min_workers", "2");
+            List<Member> workers = Stream.generate(AtomicBoolean::new)
+                    .limit(2)
+                    .map(owns -> cluster.join(
+                            own -> own.failingAt(point -> {
+                                if (point.step() == Step.DIVIDE) {
+                                    owns.set(true);
+                                } else if (point.equals(new FailPoints.Point(Step.CHUNK, true))) {
+                                    shown.compareAndSet(false, !owns.get());
+                                    cluster.until(() -> assertThat(shown).isTrue());
+                                }
+                            }),
+                            Request.Mode.RUN))
+                    .toList();
+            for (Member worker : workers) {
+                assertThat(worker.end().status()).as("%s", cluster).isEqualTo(JobStatus.FINISHED);
+            }
+            assertThat(topics.messages(topics.topic("big")).size()).as("%s", cluster).isEqualTo(100);
+        }
+    }
+
+    @Test
+    void theOwnerCountsTheZeroDatesOfAllWorkersChunks() {
+        TestDatabase maria = filledMariaDb();
+        maria.execute("SET sql_mode = ''; ALTER TABLE big ADD d date NOT NULL DEFAULT 0");
+        TestJob fromMaria = chunked(TestJob.between(maria, sink));
+        try (TestCluster cluster = new TestCluster(fromMaria)) {
+            List<Member> workers = together(cluster, fromMaria, 2, FailPoints.NONE);
+            workers.forEach(Member::end);
+
+            assertThat(workers.stream().flatMap(worker -> worker.job().warnings().stream()))
+                    .filteredOn(said -> said.contains("became NULL"))
+                    .singleElement()
+                    .asString()
+                    .endsWith(" " + ROWS + " zero dates in column d became NULL.");
+        }
+    }
+
     private static TestDatabase filledMariaDb() {
         TestDatabase maria = MariaDbServer.shared().database();
         maria.execute("CREATE TABLE big (id int PRIMARY KEY, v varchar(40))");

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import java.util.Map;
 
 class TenderTest {
     private static final List<String> TEXTS = List.of("", "a.b", "İ\"", "\\\n", "𝄞", "null");
@@ -38,7 +39,7 @@ class TenderTest {
                     new Loan(tender.id(), random.nextInt(10_000)),
                     any(List.of(
                             new Settlement.Committed(
-                                    random.nextLong(Long.MAX_VALUE), Duration.ofMillis(random.nextInt(1 << 30))),
+                                    random.nextLong(Long.MAX_VALUE), Duration.ofMillis(random.nextInt(1 << 30)), Map.of(any(TEXTS), random.nextLong(Long.MAX_VALUE))),
                             new Settlement.Undone(),
                             new Settlement.Unknown())));
 

@@ -82,6 +82,12 @@ final class Load implements TargetTable {
         return feed.hasKey() && !followed;
     }
 
+    /** A long one commits in parts. */
+    @Override
+    public boolean undoesChunks() {
+        return false;
+    }
+
     @Override
     public boolean hasKey() {
         return feed.hasKey();

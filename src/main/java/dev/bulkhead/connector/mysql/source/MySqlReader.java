@@ -75,6 +75,12 @@ final class MySqlReader implements TableReader {
     }
 
     @Override
+    public Optional<Chunk> borrow(String range) {
+        source.zeroDates().leaveToOwner();
+        return adopt(range);
+    }
+
+    @Override
     public Optional<String> vantage() {
         return seen().map(Vantage::text);
     }

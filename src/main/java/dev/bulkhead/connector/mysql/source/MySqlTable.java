@@ -86,8 +86,13 @@ public final class MySqlTable implements SourceTable {
     }
 
     @Override
-    public void passOver(Chunk chunk) {
-        zeroDates.add(chunk, Map.of());
+    public Map<String, Long> nulled(Chunk chunk) {
+        return zeroDates.of(chunk);
+    }
+
+    @Override
+    public void passOver(Chunk chunk, Map<String, Long> nulled) {
+        zeroDates.add(chunk, nulled);
     }
 
     private MySqlReader openInAnySession() throws SQLException {

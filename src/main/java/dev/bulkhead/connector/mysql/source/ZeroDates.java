@@ -31,6 +31,15 @@ final class ZeroDates {
         unread.add(chunk.range());
     }
 
+    /** This process only helps with the table, and another warns of all chunks. */
+    synchronized void leaveToOwner() {
+        warned = true;
+    }
+
+    synchronized Map<String, Long> of(Chunk chunk) {
+        return counts.getOrDefault(chunk.range(), Map.of());
+    }
+
     /** A chunk that is read again replaces its earlier count. */
     synchronized void add(Chunk chunk, Map<String, Long> byColumn) {
         if (!chunk.isPart()) {
