@@ -2,8 +2,8 @@ package dev.bulkhead.plugin;
 
 import dev.bulkhead.model.TablePath;
 import java.util.List;
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
 
 /** One table of a source. Several of its readers may be open at once. */
 public interface SourceTable {

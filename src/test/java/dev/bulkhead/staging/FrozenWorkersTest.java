@@ -2,6 +2,7 @@ package dev.bulkhead.staging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bulkhead.storage.StoredFile;
 import dev.bulkhead.testing.JobProcess;
 import dev.bulkhead.testing.KafkaServer;
 import dev.bulkhead.testing.PostgresServer;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
@@ -20,9 +23,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import dev.bulkhead.storage.StoredFile;
 
 /** Three real processes stream into one bucket, and are frozen and killed at whatever step they have reached. */
 @Tag("soak")

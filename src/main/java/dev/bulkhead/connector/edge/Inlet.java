@@ -7,6 +7,7 @@ import dev.bulkhead.edge.PackedBatch;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.LogHandler.Appetite;
 import dev.bulkhead.plugin.Warnings;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,7 +16,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.time.Duration;
 
 /** One input, whichever agents send it: the batches that wait for its table. The lock of {@link Inlets} guards it. */
 final class Inlet {

@@ -6,8 +6,8 @@ import dev.bulkhead.engine.table.Settlement;
 import dev.bulkhead.json.Json;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.stream.Collectors;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One chunk of a tender, in another worker's hands. */
 record Loan(String tender, int chunk) {
@@ -35,7 +35,9 @@ record Loan(String tender, int chunk) {
 
         private static Map<String, Long> nulled(Json.Tree json) {
             return json.get("nulled").items().stream()
-                    .collect(Collectors.toMap(column -> column.get("column").text(), column -> column.get("count").number()));
+                    .collect(Collectors.toMap(
+                            column -> column.get("column").text(),
+                            column -> column.get("count").number()));
         }
 
         private static Settled read(Json.Tree json) {
@@ -44,7 +46,8 @@ record Loan(String tender, int chunk) {
                     json.find("rows")
                             .<Settlement>map(rows -> new Settlement.Committed(
                                     rows.number(),
-                                    Duration.ofMillis(json.get("ms").number()), nulled(json)))
+                                    Duration.ofMillis(json.get("ms").number()),
+                                    nulled(json)))
                             .orElseGet(() ->
                                     json.get("undone").isTrue() ? new Settlement.Undone() : new Settlement.Unknown()));
         }

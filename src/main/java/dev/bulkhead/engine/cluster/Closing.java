@@ -21,6 +21,8 @@ public record Closing(Reason reason, String explanation) {
     public enum Reason {
         /** Another term follows, unless the leader says that the job has ended. */
         ADJOURNED,
+        /** The same, because that worker was told to end. */
+        LEFT,
         FAILED_FAST,
         GIVEN_UP
     }

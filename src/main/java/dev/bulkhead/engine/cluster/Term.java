@@ -185,6 +185,15 @@ public final class Term {
         }
     }
 
+    /** Whether it has ended because a worker was told to end. */
+    public boolean wasLeft() {
+        return isOver() && closing.join().reason() == Closing.Reason.LEFT;
+    }
+
+    public boolean hasParted(Worker worker) {
+        return partings.containsKey(worker);
+    }
+
     /** How the other workers have parted, or nothing if the group has changed before all had. */
     public Optional<List<Parting>> awaitPartings() throws InterruptedException {
         List<Worker> others =

@@ -76,7 +76,7 @@ public final class Ending {
         switch (closing.reason()) {
             case FAILED_FAST -> failFast();
             case GIVEN_UP -> giveUp(closing.explanation());
-            case ADJOURNED -> {
+            case ADJOURNED, LEFT -> {
                 adjourned |= !halted || passing().isPresent();
                 halted = true;
             }
@@ -88,7 +88,10 @@ public final class Ending {
         if (givenUp != null) {
             return new Closing(Closing.Reason.GIVEN_UP, givenUp);
         }
-        return failedFast ? new Closing(Closing.Reason.FAILED_FAST, "") : Closing.ADJOURNED;
+        if (failedFast) {
+            return new Closing(Closing.Reason.FAILED_FAST, "");
+        }
+        return canceled ? new Closing(Closing.Reason.LEFT, "") : Closing.ADJOURNED;
     }
 
     /** The leader cannot finish the sink in this term, since another worker may still write. */

@@ -120,7 +120,8 @@ public final class Errand implements Flow {
     @Override
     public void advance(Unit unit, Outcome outcome) {
         if (outcome instanceof Copied.OneChunk chunk) {
-            Map<String, Long> nulled = table.planned().source().nulled(unit.piece().chunk());
+            Map<String, Long> nulled =
+                    table.planned().source().nulled(unit.piece().chunk());
             settle(unit.piece().number(), new Settlement.Committed(chunk.rows(), chunk.time(), nulled));
         } else if (outcome instanceof Outcome.Outdated) {
             abandon();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Source;
+import dev.bulkhead.plugin.TargetTable;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,7 +12,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import dev.bulkhead.plugin.TargetTable;
 
 /** The chunks of one division that have not been committed. Its table's own units take them from one end, and loans from the other. */
 public final class Stock {

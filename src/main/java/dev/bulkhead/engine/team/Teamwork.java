@@ -6,6 +6,7 @@ import dev.bulkhead.engine.cluster.Purpose;
 import dev.bulkhead.engine.cluster.Term;
 import dev.bulkhead.engine.event.JobListener;
 import dev.bulkhead.engine.fault.Fault;
+import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Reachability;
 import dev.bulkhead.engine.fault.Side;
 import dev.bulkhead.engine.orders.Helm;
@@ -46,6 +47,7 @@ public final class Teamwork implements Team, Cluster.Listener {
     private final Membership membership;
     private final Liaison liaison;
     private final Windup windup;
+    private final Overstay overstay;
     private final SharedChronicle chronicle;
     private final Overview overview;
     private final Share share;
@@ -67,6 +69,7 @@ public final class Teamwork implements Team, Cluster.Listener {
         this.membership = new Membership(cluster, ending, warnings, fresh);
         this.liaison = new Liaison(cluster.standings(), ending, job.secrets(), () -> shift, this::tell);
         this.windup = new Windup(cluster, ending, liaison, this::tell, job.isEndless());
+        this.overstay = new Overstay(job.checkpointTimeout().plus(spec.group().sessionTimeout()));
         this.chronicle = new SharedChronicle(store, job.store().keptRuns(), began, cluster);
         this.overview = new ClusterOverview(cluster, membership, chronicle, () -> shift.isPresent());
         this.share = new ClusterShare(cluster, this::term, chronicle, ending);
@@ -118,6 +121,13 @@ public final class Teamwork implements Team, Cluster.Listener {
 
     @Override
     public void sweep(Reports reports) throws IOException {
+        if (overstay.isNoticed(term, ending.isBroken())) {
+            warnings.warn(
+                    "This worker has been handing its tables over for " + Judge.spell(overstay.limit())
+                            + ", and lets the others go on without it. It joins them again when its work has ended."
+                            + " If that does not happen, check its links to the source and the sink, and its state folder's disk, and restart it.");
+            leave();
+        }
         if (crier.isDue()) {
             tell();
             shift.filter(own -> own.term().leads()).ifPresent(own -> own.judge(cluster.standings()));

@@ -8,10 +8,17 @@ import dev.bulkhead.model.JobReport;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** How a worker's try leaves its term, and whether the job ends with it. One thread at a time calls it. */
 final class Windup {
     private static final Duration GLANCE = Duration.ofMillis(20);
+
+    /** Signals that are meant for all workers at once may arrive so far apart. */
+    private static final Duration SKEW = Duration.ofMillis(500);
+
+    /** How long a worker that leaves waits for the others to part. */
+    private static final Duration COURTESY = Duration.ofSeconds(5);
 
     private final Cluster cluster;
     private final Ending ending;
@@ -49,8 +56,18 @@ final class Windup {
      * @param judge applies the failure policy to what the others have told last
      */
     boolean settle(Term term, Runnable judge) throws InterruptedException {
+        if (term.wasLeft()) {
+            // If it says that it stays and then leaves too, nobody finishes the sink.
+            await(ending::isOver, SKEW);
+        }
         part(term);
         if (!term.leads()) {
+            // Once the group has changed, the leader waits for nobody's parting.
+            await(
+                    () -> !ending.isOver()
+                            || !term.isSeated()
+                            || term.deal().workers().stream().allMatch(term::hasParted),
+                    COURTESY);
             return false;
         }
         Optional<List<Parting>> others = term.awaitPartings();
@@ -65,6 +82,13 @@ final class Windup {
             ending.interrupt();
         }
         return finishes;
+    }
+
+    private static void await(BooleanSupplier state, Duration limit) throws InterruptedException {
+        long began = System.nanoTime();
+        while (!state.getAsBoolean() && System.nanoTime() - began < limit.toNanos()) {
+            Thread.sleep(GLANCE.toMillis());
+        }
     }
 
     /** Parts from the try's term. Returns that, or a later one which has begun too late for a try. */

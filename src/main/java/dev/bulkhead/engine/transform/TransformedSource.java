@@ -13,8 +13,8 @@ import dev.bulkhead.plugin.TableReader;
 import dev.bulkhead.plugin.Warnings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
 
 /** A source as its job's transforms leave it. A table whose rows they do not touch is the source's own. */
 public final class TransformedSource implements Source {

@@ -315,7 +315,9 @@ class SharedChunksTest {
             for (Member worker : workers) {
                 assertThat(worker.end().status()).as("%s", cluster).isEqualTo(JobStatus.FINISHED);
             }
-            assertThat(topics.messages(topics.topic("big")).size()).as("%s", cluster).isEqualTo(100);
+            assertThat(topics.messages(topics.topic("big")).size())
+                    .as("%s", cluster)
+                    .isEqualTo(100);
         }
     }
 

@@ -12,10 +12,10 @@ import dev.bulkhead.plugin.SchemaSaveMode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import java.util.Map;
 
 class TenderTest {
     private static final List<String> TEXTS = List.of("", "a.b", "İ\"", "\\\n", "𝄞", "null");
@@ -39,7 +39,9 @@ class TenderTest {
                     new Loan(tender.id(), random.nextInt(10_000)),
                     any(List.of(
                             new Settlement.Committed(
-                                    random.nextLong(Long.MAX_VALUE), Duration.ofMillis(random.nextInt(1 << 30)), Map.of(any(TEXTS), random.nextLong(Long.MAX_VALUE))),
+                                    random.nextLong(Long.MAX_VALUE),
+                                    Duration.ofMillis(random.nextInt(1 << 30)),
+                                    Map.of(any(TEXTS), random.nextLong(Long.MAX_VALUE))),
                             new Settlement.Undone(),
                             new Settlement.Unknown())));
 

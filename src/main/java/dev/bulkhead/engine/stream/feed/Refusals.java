@@ -3,13 +3,13 @@ package dev.bulkhead.engine.stream.feed;
 import dev.bulkhead.engine.fault.Fault;
 import dev.bulkhead.engine.fault.Judge;
 import dev.bulkhead.engine.fault.Tries;
+import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.model.TablePath;
 import java.util.HashMap;
 import java.util.Map;
-import dev.bulkhead.model.Cause;
 
 /** Judges why the log does not have some tables' changes, and remembers for how long. One thread at a time uses it. */
 public final class Refusals {

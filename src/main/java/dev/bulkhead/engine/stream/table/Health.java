@@ -3,6 +3,7 @@ package dev.bulkhead.engine.stream.table;
 import dev.bulkhead.job.StreamSpec;
 import dev.bulkhead.model.Cause;
 import dev.bulkhead.model.Evidence;
+import dev.bulkhead.model.Phase;
 import dev.bulkhead.model.Refusal;
 import dev.bulkhead.model.TableFailure;
 import java.time.Clock;
@@ -13,7 +14,6 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import dev.bulkhead.model.Phase;
 
 /** Why a table is in quarantine, when it is probed next, and how many fresh copies it has had. Its table's lock guards it. */
 final class Health {
@@ -71,7 +71,8 @@ final class Health {
 
     /** A probe has had no rows at hand. Returns whether the failure was one of rows, so that only the next ones can tell. */
     boolean awaitRows() {
-        awaitsRows = failure.filter(cause -> cause.phase() == Phase.RUNTIME_WRITE).isPresent();
+        awaitsRows =
+                failure.filter(cause -> cause.phase() == Phase.RUNTIME_WRITE).isPresent();
         return awaitsRows;
     }
 

@@ -15,13 +15,13 @@ import dev.bulkhead.plugin.TableChangedException;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
 
 class PostgresDecodingTest extends LogCase {
     private static final String LARGE = "(SELECT string_agg(md5(g::text), '') FROM generate_series(1, 500) g)";

@@ -14,10 +14,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the publication to the job's tables. Partitions are listed one by one: a new one without a replica identity is then not
@@ -133,8 +133,8 @@ public final class Publisher {
                 survey.tables(tables).map(table -> table.root().path()).collect(Collectors.toSet());
         routes.forEach((oid, earlier) -> earlier.stream()
                 .filter(route -> !present.contains(route.table()))
-                .forEach(route -> found.computeIfAbsent(oid, first -> new ArrayList<>(1))
-                        .add(route.astray())));
+                .forEach(route ->
+                        found.computeIfAbsent(oid, first -> new ArrayList<>(1)).add(route.astray())));
         routes = found;
     }
 
