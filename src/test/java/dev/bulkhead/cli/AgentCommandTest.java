@@ -142,15 +142,4 @@ class AgentCommandTest {
                 .contains("does not exist");
         assertThat(root.resolve("spool")).doesNotExist();
     }
-
-    @Test
-    void theManualsExampleIsValid() throws Exception {
-        String example = Files.readString(Path.of("docs/edge-agent.md")).split("```(yaml)?", -1)[1];
-        Path file = Files.writeString(root.resolve("example.yaml"), example.replaceFirst("ca_file: .*", "tls: true"));
-
-        assertThat(Invocation.of("agent", file, "--check", "--set", "job.token=x")
-                        .expect(0)
-                        .err())
-                .isEmpty();
-    }
 }

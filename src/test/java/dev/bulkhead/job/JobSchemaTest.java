@@ -1,5 +1,7 @@
 package dev.bulkhead.job;
 
+import dev.bulkhead.manual.Block;
+import dev.bulkhead.manual.Page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.InputFormat;
@@ -35,7 +37,6 @@ class JobSchemaTest {
     private static final OptionCatalog CATALOG = OptionCatalog.of(CONNECTORS);
     private static final SchemaRegistry REGISTRY = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7);
     private static final Schema SCHEMA = REGISTRY.getSchema(JobSchema.of(CATALOG), InputFormat.JSON);
-    private static final Pattern EXAMPLE = Pattern.compile("(?s)```yaml\n(.*?)```");
 
     @Test
     void itIsASchemaOfDraftSeven() {
@@ -47,11 +48,7 @@ class JobSchemaTest {
     @Test
     void theExampleJobsPass() throws IOException {
         List<String> jobs = new ArrayList<>(texts("config", ".yaml"));
-        for (String page : Stream.concat(texts("docs", ".md").stream(), texts(".", "README.md").stream())
-                .toList()) {
-            EXAMPLE.matcher(page).results().forEach(example -> jobs.add(example.group(1)));
-        }
-        jobs.removeIf(yaml -> !isJob(yaml));
+        Page.all().forEach(page -> page.blocks().stream().filter(Block::isJob).map(Block::text).forEach(jobs::add));
 
         assertThat(jobs)
                 .hasSizeGreaterThan(10)
@@ -140,16 +137,6 @@ class JobSchemaTest {
         return SCHEMA.validate(yaml, InputFormat.YAML).stream()
                 .map(Object::toString)
                 .toList();
-    }
-
-    /** A whole job or a part of one. The pages also show routes, files of datasources and other programs' settings. */
-    private static boolean isJob(String yaml) {
-        try {
-            return YamlValues.read(yaml, Origin::line) instanceof Value.Mapping root
-                    && root.entries().stream().anyMatch(entry -> entry.key().matches("(source|sink)(\\..*)?"));
-        } catch (InvalidJobException severalExamples) {
-            return false;
-        }
     }
 
     private static List<String> texts(String folder, String ending) throws IOException {
