@@ -10,7 +10,7 @@ CREATE TABLE orders (
 );
 INSERT INTO orders (id) VALUES (1), (2);
 -- for: audit
-CREATE TABLE audit_log AS SELECT 1 AS id;
+CREATE TABLE audit_log (id int PRIMARY KEY);
 -- for: tmp_
 CREATE TABLE tmp_import AS SELECT 1 AS id;
 -- for: events_
@@ -29,3 +29,5 @@ CREATE TABLE people (id int PRIMARY KEY, phone text, country char(2)); INSERT IN
 ALTER TABLE orders RENAME TO orders_1; CREATE TABLE orders_2 (LIKE orders_1 INCLUDING ALL); INSERT INTO orders_2 TABLE orders_1;
 -- for: shard_\*
 CREATE SCHEMA shard_1; ALTER TABLE orders SET SCHEMA shard_1;
+-- for: sample_rate
+INSERT INTO orders (id) SELECT generate_series(3, 4000);

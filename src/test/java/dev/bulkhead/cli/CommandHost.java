@@ -36,7 +36,8 @@ public final class CommandHost {
     public static void main(String[] arguments) throws IOException {
         var unused = ProcessHandle.current().parent().orElseThrow().onExit().thenRun(() -> System.exit(1));
         CommandHost host = new CommandHost();
-        try (ServerSocket server = new ServerSocket(Integer.parseInt(arguments[0]), 10, InetAddress.getLoopbackAddress())) {
+        try (ServerSocket server =
+                new ServerSocket(Integer.parseInt(arguments[0]), 10, InetAddress.getLoopbackAddress())) {
             System.out.println("ready");
             while (true) {
                 Socket caller = server.accept();
@@ -49,8 +50,12 @@ public final class CommandHost {
     public static void parse(List<String> arguments, boolean whole) throws ParameterException {
         var parser = new Commands().parser();
         parser.getCommandSpec().parser().collectErrors(true);
-        parser.getSubcommands().values().forEach(command -> command.getCommandSpec().parser().collectErrors(true));
-        for (var result = parser.parseArgs(arguments.toArray(String[]::new)); result != null; result = result.subcommand()) {
+        parser.getSubcommands()
+                .values()
+                .forEach(command -> command.getCommandSpec().parser().collectErrors(true));
+        for (var result = parser.parseArgs(arguments.toArray(String[]::new));
+                result != null;
+                result = result.subcommand()) {
             for (Exception error : result.errors()) {
                 if (whole || !(error instanceof MissingParameterException)) {
                     throw new ParameterException(parser, error.getMessage());

@@ -1,7 +1,5 @@
 package dev.bulkhead.job;
 
-import dev.bulkhead.manual.Block;
-import dev.bulkhead.manual.Page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.InputFormat;
@@ -13,10 +11,9 @@ import dev.bulkhead.job.catalog.JobSchema;
 import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.job.read.Jobs;
 import dev.bulkhead.job.read.OptionCatalog;
-import dev.bulkhead.job.yaml.YamlValues;
+import dev.bulkhead.manual.Block;
+import dev.bulkhead.manual.Page;
 import dev.bulkhead.option.Option;
-import dev.bulkhead.option.Origin;
-import dev.bulkhead.option.Value;
 import dev.bulkhead.testing.Unchecked;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,7 +45,11 @@ class JobSchemaTest {
     @Test
     void theExampleJobsPass() throws IOException {
         List<String> jobs = new ArrayList<>(texts("config", ".yaml"));
-        Page.all().forEach(page -> page.blocks().stream().filter(Block::isJob).map(Block::text).forEach(jobs::add));
+        Page.all()
+                .forEach(page -> page.blocks().stream()
+                        .filter(Block::isJob)
+                        .map(Block::text)
+                        .forEach(jobs::add));
 
         assertThat(jobs)
                 .hasSizeGreaterThan(10)

@@ -2,13 +2,13 @@ package dev.bulkhead.manual;
 
 import static org.awaitility.Awaitility.await;
 
-import org.apache.kafka.clients.admin.Admin;
-import java.time.Duration;
 import dev.bulkhead.testing.KafkaServer;
-import java.util.List;
 import dev.bulkhead.testing.MariaDbServer;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.TestDatabase;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.admin.Admin;
 
 /** The servers behind the manual's hosts. They are not the shared ones, since the examples' users, slots and topics have fixed names. */
 final class ManualServers implements AutoCloseable {
@@ -40,7 +40,9 @@ final class ManualServers implements AutoCloseable {
     /** Removes what one example could leave in the way of the next. */
     void clear() throws Exception {
         TestDatabase system = postgres.database("postgres");
-        await().pollDelay(Duration.ZERO).until(() -> system.rows("SELECT 1 FROM pg_replication_slots WHERE active").isEmpty());
+        await().pollDelay(Duration.ZERO)
+                .until(() -> system.rows("SELECT 1 FROM pg_replication_slots WHERE active")
+                        .isEmpty());
         system.rows("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
         if (hasTopics) {
             Admin admin = kafka.admin();

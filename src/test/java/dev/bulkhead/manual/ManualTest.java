@@ -3,23 +3,23 @@ package dev.bulkhead.manual;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.bulkhead.cli.CommandHost;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Collectors;
-import dev.bulkhead.cli.CommandHost;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import java.util.TreeMap;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the manual's fenced blocks, as the Markdown has them now. {@link Treatment} says which are not run, and why. */
 class ManualTest {
@@ -47,20 +47,29 @@ class ManualTest {
     Stream<DynamicTest> everyBlockHolds() {
         List<Page> pages = Page.all();
         System.out.println("The manual's blocks: "
-                + pages.stream().flatMap(page -> page.blocks().stream())
-                        .collect(Collectors.groupingBy(block -> Treatment.of(block).depth(), TreeMap::new, Collectors.counting())));
-        return pages.stream().flatMap(page -> page.blocks().stream()
-                .filter(block -> Treatment.of(block).depth() != Treatment.Depth.EXEMPT)
-                .filter(block -> Pattern.compile(System.getProperty("page", "")).matcher(block.toString()).find())
-                .map(block -> DynamicTest.dynamicTest(
-                        block + " is " + Treatment.of(block),
-                        () -> assertThatCode(() -> test(page, block)).as(block.toString()).doesNotThrowAnyException())));
+                + pages.stream()
+                        .flatMap(page -> page.blocks().stream())
+                        .collect(Collectors.groupingBy(
+                                block -> Treatment.of(block).depth(), TreeMap::new, Collectors.counting())));
+        return pages.stream()
+                .flatMap(page -> page.blocks().stream()
+                        .filter(block -> Treatment.of(block).depth() != Treatment.Depth.EXEMPT)
+                        .filter(block -> Pattern.compile(System.getProperty("page", ""))
+                                .matcher(block.toString())
+                                .find())
+                        .map(block -> DynamicTest.dynamicTest(
+                                block + " is " + Treatment.of(block),
+                                () -> assertThatCode(() -> test(page, block))
+                                        .as(block.toString())
+                                        .doesNotThrowAnyException())));
     }
 
     @Test
     void theAgentInConfigReachesTheJobBesideIt() throws Exception {
         try (Walkthrough walk = new Walkthrough(desk, servers, "")) {
-            walk.collect(Files.readString(Path.of("config/edge/job.yaml")), Files.readString(Path.of("config/edge/agent.yaml")));
+            walk.collect(
+                    Files.readString(Path.of("config/edge/job.yaml")),
+                    Files.readString(Path.of("config/edge/agent.yaml")));
         }
     }
 
@@ -93,7 +102,8 @@ class ManualTest {
         } else if (runs) {
             run(page, block);
         } else if (block.isShell()) {
-            Shell.commands(block).forEach(command -> Shell.calls(command).forEach(call -> CommandHost.parse(call, true)));
+            Shell.commands(block)
+                    .forEach(command -> Shell.calls(command).forEach(call -> CommandHost.parse(call, true)));
         } else if (block.isJob()) {
             try (Walkthrough walk = new Walkthrough(desk, servers, block.text())) {
                 walk.validate(block.text());
@@ -106,7 +116,11 @@ class ManualTest {
     private static void run(Page page, Block block) throws Exception {
         String text = block.text();
         String shown = block.isShell()
-                ? page.above(block, other -> other.isJob() && Treatment.of(other).depth() == Treatment.Depth.RUN).map(Block::text).orElse("")
+                ? page.above(
+                                block,
+                                other -> other.isJob() && Treatment.of(other).depth() == Treatment.Depth.RUN)
+                        .map(Block::text)
+                        .orElse("")
                 : "";
         try (Walkthrough walk = new Walkthrough(desk, servers, text + shown)) {
             if (block.isShell()) {
@@ -124,7 +138,8 @@ class ManualTest {
                 walk.write("logins.yaml", text);
                 runJob(walk, "source.datasource: shop\nsink.datasource: warehouse\ndatasources.path: logins.yaml\n");
             } else {
-                for (Block build : page.above(block, other -> other.has("^jar cf plugins/")).stream().toList()) {
+                for (Block build : page.above(block, other -> other.has("^jar cf plugins/")).stream()
+                        .toList()) {
                     walk.type(Shell.commands(build), "");
                 }
                 runJob(walk, text);

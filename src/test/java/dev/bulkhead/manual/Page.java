@@ -1,16 +1,16 @@
 package dev.bulkhead.manual;
 
-import java.util.ArrayList;
+import dev.bulkhead.testing.Unchecked;
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import dev.bulkhead.testing.Unchecked;
 
 /** A Markdown file, as its fenced blocks and the prose between them. */
 public record Page(Path path, List<Block> blocks, String prose) {
@@ -56,7 +56,10 @@ public record Page(Path path, List<Block> blocks, String prose) {
 
     /** The nearest block above this one that is of the wanted sort. */
     Optional<Block> above(Block block, Predicate<Block> wanted) {
-        return blocks.stream().takeWhile(other -> !other.equals(block)).filter(wanted).reduce((far, near) -> near);
+        return blocks.stream()
+                .takeWhile(other -> !other.equals(block))
+                .filter(wanted)
+                .reduce((far, near) -> near);
     }
 
     /** As GitHub makes them of the headings. */

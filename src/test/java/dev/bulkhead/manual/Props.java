@@ -1,16 +1,16 @@
 package dev.bulkhead.manual;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import dev.bulkhead.testing.KafkaServer;
+import dev.bulkhead.testing.TestTopics;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringSerializer;
-import dev.bulkhead.testing.TestTopics;
 
 /** What the examples take for granted: the rest of a job, and the files and messages that it reads. */
 final class Props {
@@ -55,7 +55,13 @@ final class Props {
 
     static void layFiles(Desk desk, ManualServers servers) throws IOException {
         String certificate = Files.readString(servers.postgres.certificate());
-        for (String name : List.of("edge.pem", "etc/bulkhead/ca.pem", "etc/ssl/db1.pem", "etc/kafka/ca.pem", "run/secrets/app.crt", ".postgresql/root.crt")) {
+        for (String name : List.of(
+                "edge.pem",
+                "etc/bulkhead/ca.pem",
+                "etc/ssl/db1.pem",
+                "etc/kafka/ca.pem",
+                "run/secrets/app.crt",
+                ".postgresql/root.crt")) {
             desk.write(name, certificate);
         }
         for (String name : List.of("edge.key", "run/secrets/app.key")) {
@@ -74,7 +80,8 @@ final class Props {
     static void publish(KafkaServer kafka, String job) throws Exception {
         Matcher listed = Pattern.compile("topics: \\[([\\w.-]+)").matcher(job);
         ProducerRecord<String, String> message = listed.find()
-                ? new ProducerRecord<>(listed.group(1), "{\"id\": 1, \"paid_at\": \"2026-03-01T10:15:30Z\", \"amount\": 42.50}")
+                ? new ProducerRecord<>(
+                        listed.group(1), "{\"id\": 1, \"paid_at\": \"2026-03-01T10:15:30Z\", \"amount\": 42.50}")
                 : new ProducerRecord<>("shop.public.orders", "{\"id\": 1}", """
                         {"op": "c", "before": null, "after": {"id": 1, "total": 42}, "source": {"schema": "public", "table": "orders"}}""");
         new TestTopics(kafka).create(message.topic(), 1, Map.of());

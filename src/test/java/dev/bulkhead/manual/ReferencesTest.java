@@ -3,16 +3,16 @@ package dev.bulkhead.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import dev.bulkhead.cli.CommandHost;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +22,8 @@ class ReferencesTest {
     private static final Pattern LINK = Pattern.compile("]\\((?!\\w+:)([^)\\s]+)\\)");
     private static final Pattern INLINE = Pattern.compile("`((?:bin/)?bulkhead\\s(?!COMMAND)[^`]+)`");
     private static final Pattern IN_COMMENT = Pattern.compile("(?m)^# +(bin/bulkhead .*)");
-    private static final Pattern PAGE_NAME = Pattern.compile("(?<![\\w/.-])(?:docs/)?([a-z][\\w-]*\\.md(?:#[\\w-]+)?)\\b");
+    private static final Pattern PAGE_NAME =
+            Pattern.compile("(?<![\\w/.-])(?:docs/)?([a-z][\\w-]*\\.md(?:#[\\w-]+)?)\\b");
 
     private final Map<Path, Page> pages = Page.all().stream().collect(Collectors.toMap(Page::path, page -> page));
 
@@ -30,7 +31,9 @@ class ReferencesTest {
     void everyLinkLeadsToAFileAndAHeading() {
         List<String> broken = new ArrayList<>();
         for (Page page : pages.values()) {
-            found(LINK, page.prose()).filter(link -> !resolves(page.path(), link)).forEach(link -> broken.add(page + ": " + link));
+            found(LINK, page.prose())
+                    .filter(link -> !resolves(page.path(), link))
+                    .forEach(link -> broken.add(page + ": " + link));
         }
         assertThat(broken).isEmpty();
     }
@@ -38,7 +41,8 @@ class ReferencesTest {
     @Test
     void everyPageThatTheSourceNamesExists() throws IOException {
         List<String> broken = new ArrayList<>();
-        for (Path file : Page.filesIn("src/main", "src/bench", "routes", "config", "deploy", "bin", "Dockerfile", "docker-compose.yml")) {
+        for (Path file : Page.filesIn(
+                "src/main", "src/bench", "routes", "config", "deploy", "bin", "Dockerfile", "docker-compose.yml")) {
             found(PAGE_NAME, Files.readString(file, StandardCharsets.ISO_8859_1))
                     .filter(link -> !resolves(Path.of("docs/README.md"), link))
                     .forEach(link -> broken.add(file + ": " + link));
@@ -53,19 +57,25 @@ class ReferencesTest {
         for (Path file : Page.filesIn("config")) {
             found(IN_COMMENT, Files.readString(file)).forEach(commands::add);
         }
-        assertThat(commands).hasSizeGreaterThan(30).allSatisfy(command -> CommandHost.parse(Shell.calls(command).get(0), false));
+        assertThat(commands)
+                .hasSizeGreaterThan(30)
+                .allSatisfy(command -> CommandHost.parse(Shell.calls(command).get(0), false));
     }
 
     @Test
     void whatIsNotThereIsNoticed() {
-        assertThat(List.of("docs/nope.md", "#nope", "docs/options.md#nope")).noneMatch(link -> resolves(Path.of("README.md"), link));
-        assertThatThrownBy(() -> CommandHost.parse(List.of("run", "--nope"), false)).hasMessageContaining("--nope");
+        assertThat(List.of("docs/nope.md", "#nope", "docs/options.md#nope"))
+                .noneMatch(link -> resolves(Path.of("README.md"), link));
+        assertThatThrownBy(() -> CommandHost.parse(List.of("run", "--nope"), false))
+                .hasMessageContaining("--nope");
     }
 
     private boolean resolves(Path from, String link) {
         String[] parts = link.split("#", 2);
         Path target = parts[0].isEmpty() ? from : from.resolveSibling(parts[0]).normalize();
-        return parts.length == 1 ? Files.exists(target) : pages.containsKey(target) && pages.get(target).anchors().contains(parts[1]);
+        return parts.length == 1
+                ? Files.exists(target)
+                : pages.containsKey(target) && pages.get(target).anchors().contains(parts[1]);
     }
 
     private static Stream<String> found(Pattern pattern, String text) {

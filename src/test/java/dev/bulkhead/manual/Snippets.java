@@ -2,15 +2,15 @@ package dev.bulkhead.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.spi.ToolProvider;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.json.Json;
 import dev.bulkhead.testing.MariaDbServer;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.spi.ToolProvider;
 
 /** Checks the blocks that are for other programs than Bulkhead. */
 final class Snippets {
@@ -30,14 +30,16 @@ final class Snippets {
         Path file = Files.writeString(folder.resolve("Example.java"), AROUND.formatted(block.text()));
         StringWriter errors = new StringWriter();
         PrintWriter out = new PrintWriter(errors, true);
-        int exit = ToolProvider.findFirst("javac").orElseThrow()
+        int exit = ToolProvider.findFirst("javac")
+                .orElseThrow()
                 .run(out, out, "-proc:none", "-cp", System.getProperty("java.class.path"), file.toString());
         assertThat(exit).as(errors.toString()).isZero();
     }
 
     static void validate(Block block) throws IOException {
         switch (block.language()) {
-            case "json" -> assertThat(Json.compact(block.text())).as("one JSON document").isPresent();
+            case "json" ->
+                assertThat(Json.compact(block.text())).as("one JSON document").isPresent();
             case "yaml" -> assertThat(JobFile.values(block.text()).entries()).isNotEmpty();
             default ->
                 assertThat(Files.readString(Path.of("pom.xml")))
@@ -47,9 +49,14 @@ final class Snippets {
 
     /** Starts a MariaDB that has the settings of an option file. */
     static void configure(Block ini) {
-        String[] settings = ini.text().lines().filter(line -> line.contains("=")).map(line -> line.replace(" ", "")).toArray(String[]::new);
+        String[] settings = ini.text()
+                .lines()
+                .filter(line -> line.contains("="))
+                .map(line -> line.replace(" ", ""))
+                .toArray(String[]::new);
         try (MariaDbServer server = MariaDbServer.start(settings)) {
-            assertThat(server.database().value("SELECT @@log_bin, @@binlog_format")).isEqualTo("1|ROW");
+            assertThat(server.database().value("SELECT @@log_bin, @@binlog_format"))
+                    .isEqualTo("1|ROW");
         }
     }
 }

@@ -1,32 +1,32 @@
 package dev.bulkhead.manual;
 
-import java.util.stream.Collectors;
 import dev.bulkhead.testing.DeployTools;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import dev.bulkhead.testing.ModelServer;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.bulkhead.testing.PostgresServer;
 import dev.bulkhead.testing.ProviderServer;
 import dev.bulkhead.testing.S3Server;
-import java.util.stream.Stream;
 import dev.bulkhead.testing.TestDatabase;
 import dev.bulkhead.testing.TestServer;
 import dev.bulkhead.testing.Unchecked;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Turns the addresses and paths of one example into the tests' own. Its databases are new, and db1 and localhost hold a shop. */
 final class StandIns implements AutoCloseable {
 
     private static final Pattern ADDRESS = Pattern.compile("(\\w+)://([^\\s/@]+@)?([\\w.-]+)(?::\\d+)?(/\\w+)?");
     private static final Pattern BROKERS = Pattern.compile("brokers: (\\[.*?]|[\\w.:,-]+)");
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Z_]+)}");
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{([A-Z][A-Z0-9_]*)}");
     private static final String DRAFT = "```yaml\nsource:\n  url: %s\nsink:\n  url: %s\n```";
 
     private final ManualServers servers;
@@ -43,7 +43,8 @@ final class StandIns implements AutoCloseable {
         this.example = example;
         web.handle(exchange -> {
             String end = exchange.getRequestURI().getPath().endsWith("/shop") ? "db1/shop" : "db2/warehouse";
-            ProviderServer.reply(exchange, 200, ProviderServer.login(map("postgresql://" + end), "app", ManualServers.PASSWORD));
+            ProviderServer.reply(
+                    exchange, 200, ProviderServer.login(map("postgresql://" + end), "app", ManualServers.PASSWORD));
         });
     }
 
@@ -51,14 +52,16 @@ final class StandIns implements AutoCloseable {
         String local = onDesk(text)
                 .replaceAll("\\bhost: [\\w.-]+", "host: localhost")
                 .replaceAll("\\bport: [1-9]\\d*", "port: " + DeployTools.freePort());
-        local = BROKERS.matcher(local).replaceAll(any -> "brokers: " + servers.kafka().brokers());
+        local = BROKERS.matcher(local)
+                .replaceAll(any -> "brokers: " + servers.kafka().brokers());
         return ADDRESS.matcher(local).replaceAll(address -> Matcher.quoteReplacement(own(address)));
     }
 
     /** Moves the absolute paths alone. */
     String onDesk(String text) {
- return text.replaceAll("(?<=[\\s:\\[=])/(data|etc|var|run)/", Matcher.quoteReplacement(folder.toString()) + "/$1/");
-}
+        return text.replaceAll(
+                "(?<=[\\s:\\[=])/(data|etc|var|run)/", Matcher.quoteReplacement(folder.toString()) + "/$1/");
+    }
 
     private String own(MatchResult address) {
         String scheme = address.group(1);
@@ -69,8 +72,10 @@ final class StandIns implements AutoCloseable {
                 yield scheme + "://" + Objects.toString(address.group(2), "") + "localhost:" + server.port() + "/"
                         + database(server, address.group(3), path).name();
             }
-            case "http", "https" -> address.group(3).startsWith("minio")
- ? S3Server.shared().endpoint() : (path.equals("/v1") ? openAi.url() : webRoot()) + path;
+            case "http", "https" ->
+                address.group(3).startsWith("minio")
+                        ? S3Server.shared().endpoint()
+                        : (path.equals("/v1") ? openAi.url() : webRoot()) + path;
             case "s3" -> S3Server.shared().newLocation() + path;
             default -> throw new AssertionError("No server of the tests stands for " + address.group());
         };
@@ -80,7 +85,8 @@ final class StandIns implements AutoCloseable {
         return databases.computeIfAbsent(server.port() + host + path, any -> {
             TestDatabase database = server.database();
             if (host.matches("db1.*|localhost") || (host.equals("127.0.0.1") && path.equals("/shop"))) {
-                database.execute(Unchecked.get(() -> server instanceof PostgresServer ? shop() : Files.readString(Path.of("config/shop.sql"))));
+                database.execute(Unchecked.get(() ->
+                        server instanceof PostgresServer ? shop() : Files.readString(Path.of("config/shop.sql"))));
             } else if (path.equals("/crm")) {
                 database.execute("CREATE TABLE contacts (user_id int PRIMARY KEY, address text)");
             } else if (path.equals("/jobs")) {
@@ -91,12 +97,14 @@ final class StandIns implements AutoCloseable {
     }
 
     private String shop() throws IOException {
-        String[] parts = Files.readString(Path.of("src/test/resources/manual/shop.sql")).split("-- for: ", -1);
+        String[] parts =
+                Files.readString(Path.of("src/test/resources/manual/shop.sql")).split("-- for: ", -1);
         return parts[0]
                 + Stream.of(parts)
                         .skip(1)
                         .map(part -> part.split("\n", 2))
-                        .filter(part -> Pattern.compile(part[0]).matcher(example).find())
+                        .filter(part ->
+                                Pattern.compile(part[0]).matcher(example).find())
                         .map(part -> part[1])
                         .collect(Collectors.joining());
     }
@@ -110,23 +118,32 @@ final class StandIns implements AutoCloseable {
 
     private String value(String name) {
         if (name.endsWith("_URL")) {
-            return map(name.matches("(SHOP|SOURCE)_URL") ? "postgresql://app@db1/shop" : "postgresql://app@db2/warehouse");
+            return map(
+                    name.matches("(SHOP|SOURCE)_URL") ? "postgresql://app@db1/shop" : "postgresql://app@db2/warehouse");
         }
         if (name.startsWith("S3_")) {
             return name.contains("SECRET") ? S3Server.SECRET_KEY : S3Server.ACCESS_KEY;
         }
-        return name.endsWith("WEBHOOK") ? webRoot() : name.endsWith("PASSWORD") ? ManualServers.PASSWORD : ProviderServer.TOKEN;
+        return name.endsWith("WEBHOOK")
+                ? webRoot()
+                : name.endsWith("PASSWORD") ? ManualServers.PASSWORD : ProviderServer.TOKEN;
     }
 
     /** The variables that choose a stand-in for the model, which drafts a copy between the URLs that the request names. */
     Map<String, String> model() {
-        List<String> urls = Pattern.compile("postgresql://[\\w@/]+|\\$\\{\\w+_URL}").matcher(example).results().map(url -> map(url.group())).toList();
+        List<String> urls = Pattern.compile("postgresql://[\\w@/]+|\\$\\{\\w+_URL}")
+                .matcher(example)
+                .results()
+                .map(url -> map(url.group()))
+                .toList();
         String draft = urls.size() < 2
                 ? DRAFT.formatted("${SOURCE_URL}", "${SINK_URL}")
                 : example.indexOf("warehouse") < example.indexOf("/shop")
                         ? DRAFT.formatted(urls.get(1), urls.get(0))
                         : DRAFT.formatted(urls.get(0), urls.get(1));
-        return (example.contains("OPENAI_") ? openAi : anthropic).answer(draft, draft).environment();
+        return (example.contains("OPENAI_") ? openAi : anthropic)
+                .answer(draft, draft)
+                .environment();
     }
 
     private String webRoot() {

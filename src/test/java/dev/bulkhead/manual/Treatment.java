@@ -1,6 +1,7 @@
 package dev.bulkhead.manual;
 
 import static java.util.Map.entry;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -41,11 +42,13 @@ record Treatment(Depth depth, String reason) {
             case "xml", "yaml" -> new Treatment(Depth.VALIDATED, "another program reads it");
             case "", "text", "mermaid" -> {
                 if (block.has("^(bin/\\w+ |bulkhead (?!journal \\d)|(source|sink)[.:]\\S*( |$))")) {
-                    throw new AssertionError(block + " holds a command or a job. Label it sh or yaml, so that it is run");
+                    throw new AssertionError(
+                            block + " holds a command or a job. Label it sh or yaml, so that it is run");
                 }
                 yield new Treatment(Depth.EXEMPT, "it is output or a diagram");
             }
-            default -> throw new AssertionError(block + ": nothing tests " + block.language() + ". Add a rule to Treatment");
+            default ->
+                throw new AssertionError(block + ": nothing tests " + block.language() + ". Add a rule to Treatment");
         };
     }
 

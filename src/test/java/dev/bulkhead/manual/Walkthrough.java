@@ -3,31 +3,32 @@ package dev.bulkhead.manual;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.util.ArrayList;
-import org.awaitility.core.ConditionTimeoutException;
 import dev.bulkhead.job.Connectors;
-import dev.bulkhead.testing.DeployTools;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.bulkhead.job.read.JobFile;
 import dev.bulkhead.json.Json;
+import dev.bulkhead.testing.DeployTools;
+import dev.bulkhead.testing.TestDatabase;
+import dev.bulkhead.testing.Unchecked;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
-import java.util.regex.Pattern;
-import dev.bulkhead.testing.TestDatabase;
 import java.util.concurrent.TimeUnit;
-import dev.bulkhead.testing.Unchecked;
+import java.util.regex.Pattern;
+import org.awaitility.core.ConditionTimeoutException;
 
 /** Follows one example as a reader would. Every command has to exit 0, and every job that runs has to move rows. */
 final class Walkthrough implements AutoCloseable {
 
     private static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("patience", 60));
     private static final Set<String> NEED_A_RUNNING_JOB = Set.of("pause", "resume", "resync", "stop");
-    private static final Set<String> NEED_A_PAST_RUN = Set.of("status", "history", "verify", "explain", "retry", "repair", "drop", "dead-letters", "trace");
+    private static final Set<String> NEED_A_PAST_RUN =
+            Set.of("status", "history", "verify", "explain", "retry", "repair", "drop", "dead-letters", "trace");
 
     private final Desk desk;
     private final ManualServers servers;
@@ -70,7 +71,8 @@ final class Walkthrough implements AutoCloseable {
     /** Reads a job as the product does, and connects to nothing. */
     void validate(String part) {
         String whole = Props.wholeJob(part);
-        assertThat(JobFile.parse(standIns.onDesk(whole), "shop", standIns.variables(whole), Connectors.load(List.of()))).isNotNull();
+        assertThat(JobFile.parse(standIns.onDesk(whole), "shop", standIns.variables(whole), Connectors.load(List.of())))
+                .isNotNull();
     }
 
     /** Starts an edge job and an agent, and waits until a line has gone from one to the other. */
@@ -90,7 +92,11 @@ final class Walkthrough implements AutoCloseable {
             if (command.contains("endpoint.json") || command.contains("$url")) {
                 prepare(List.of("pause", "shop.yaml"), shown);
                 Json.Tree endpoint = Json.read(Files.readString(desk.folder().resolve(".bulkhead/shop/endpoint.json")));
-                variables.putAll(Map.of("url", endpoint.get("url").text(), "token", endpoint.get("token").text()));
+                variables.putAll(Map.of(
+                        "url",
+                        endpoint.get("url").text(),
+                        "token",
+                        endpoint.get("token").text()));
             }
             List<List<String>> calls = Shell.calls(command);
             for (List<String> call : calls) {
@@ -103,11 +109,19 @@ final class Walkthrough implements AutoCloseable {
     /** Brings about what the page's prose says has happened before this call. */
     private void prepare(List<String> call, String shown) throws Exception {
         String verb = call.get(0);
-        String file = call.stream().filter(word -> word.matches("[\\w-]+\\.(yaml|conf)")).findFirst().orElse("");
+        String file = call.stream()
+                .filter(word -> word.matches("[\\w-]+\\.(yaml|conf)"))
+                .findFirst()
+                .orElse("");
         if (verb.equals("ask")) {
             variables.putAll(standIns.model());
         } else if (verb.equals("agent")) {
             collect(Props.EDGE_JOB, Props.AGENT + Props.INPUTS);
+            // The agent records how it stands only twice a second.
+            await().atMost(PATIENCE)
+                    .until(() -> desk.start("bulkhead agent agent.yaml --status", variables)
+                                    .waitFor()
+                            == 0);
         } else if (file.endsWith(".conf")) {
             write(file, Props.SEATUNNEL);
         } else if (!file.isEmpty()) {
@@ -115,7 +129,9 @@ final class Walkthrough implements AutoCloseable {
             if (!Files.exists(desk.folder().resolve(file))) {
                 save(file, steers && !shown.contains("mode: streaming") ? shown + "mode: streaming\n" : shown);
             }
-            if (steers ? running.isEmpty() : NEED_A_PAST_RUN.contains(verb) && desk.statusFiles().isEmpty()) {
+            if (steers
+                    ? running.isEmpty()
+                    : NEED_A_PAST_RUN.contains(verb) && desk.statusFiles().isEmpty()) {
                 execute("bulkhead run " + file, true);
             }
         }
@@ -129,23 +145,30 @@ final class Walkthrough implements AutoCloseable {
             }
         }
         Process process = desk.start(standIns.map(command), variables);
-        if (runsAJob && (job.contains("mode: streaming") || command.replaceAll(" #.*", "").contains("--follow"))) {
+        if (runsAJob
+                && (job.contains("mode: streaming")
+                        || command.replaceAll(" #.*", "").contains("--follow"))) {
             running.add(process);
             awaitRows();
         } else {
             expectSuccess(process);
-            assertThat(!runsAJob || rowsHaveArrived()).as("rows have arrived:%n%s", desk.output()).isTrue();
+            assertThat(!runsAJob || rowsHaveArrived())
+                    .as("rows have arrived:%n%s", desk.output())
+                    .isTrue();
         }
     }
 
     private void awaitRows() throws Exception {
         try {
-            await().atMost(PATIENCE).pollInterval(Duration.ofMillis(25))
+            await().atMost(PATIENCE)
+                    .pollInterval(Duration.ofMillis(25))
                     .until(() -> rowsHaveArrived() || !running.stream().allMatch(Process::isAlive));
         } catch (ConditionTimeoutException none) {
             stop();
         }
-        assertThat(rowsHaveArrived()).as("rows have arrived:%n%s", desk.output()).isTrue();
+        assertThat(rowsHaveArrived())
+                .as("rows have arrived:%n%s", desk.output())
+                .isTrue();
     }
 
     private boolean rowsHaveArrived() throws IOException {
@@ -158,7 +181,9 @@ final class Walkthrough implements AutoCloseable {
     }
 
     private void expectSuccess(Process process) throws InterruptedException {
-        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).as("ended in time:%n%s", desk.output()).isTrue();
+        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                .as("ended in time:%n%s", desk.output())
+                .isTrue();
         // Jolokia tells of a failure in the body alone.
         assertThat(desk.output()).doesNotContain("\"error_type\"");
         assertThat(process.exitValue()).as("the exit code:%n%s", desk.output()).isZero();
@@ -168,8 +193,8 @@ final class Walkthrough implements AutoCloseable {
         boolean isMySql = sql.has("IDENTIFIED BY|\\.\\* TO|SET GLOBAL|`");
         TestDatabase database = standIns.database(isMySql ? servers.mariaDb : servers.postgres, "db1", "/shop");
         String script = sql.text().replace(" shop.", " " + (isMySql ? database.name() : "public") + ".");
- // As a client does, it commits each statement by itself.
- Pattern.compile(";( *--.*)?\\n").splitAsStream(script).forEach(database::execute);
+        // As a client does, it commits each statement by itself.
+        Pattern.compile(";( *--.*)?\\n").splitAsStream(script).forEach(database::execute);
     }
 
     private void stop() throws Exception {
