@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** What has become of a chunk that was lent to another worker. */
 public sealed interface Settlement {
-    /** @param nulled see {@link dev.bulkhead.plugin.SourceTable#nulled} */
+    /** It has arrived, with the values that its reader has {@link dev.bulkhead.plugin.SourceTable#nulled nulled}. */
     record Committed(long rows, Duration time, Map<String, Long> nulled) implements Settlement {}
 
     /** Nothing of it is at the sink, or can still get there. */
