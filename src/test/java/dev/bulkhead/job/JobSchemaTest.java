@@ -45,7 +45,9 @@ class JobSchemaTest {
     @Test
     void theExampleJobsPass() throws IOException {
         List<String> jobs = new ArrayList<>(texts("config", ".yaml"));
-        Page.all()
+        // The schema knows only the connectors that are installed.
+        Page.all().stream()
+                .filter(page -> !page.path().endsWith("plugins.md"))
                 .forEach(page -> page.blocks().stream()
                         .filter(Block::isJob)
                         .map(Block::text)

@@ -2,6 +2,8 @@ package dev.bulkhead.manual;
 
 import dev.bulkhead.testing.Unchecked;
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,8 +49,10 @@ public record Page(Path path, List<Block> blocks, String prose) {
     static List<Path> filesIn(String... folders) {
         List<Path> files = new ArrayList<>();
         for (String folder : folders) {
-            try (Stream<Path> all = Unchecked.get(() -> Files.walk(Path.of(folder)))) {
+            try (Stream<Path> all = Files.walk(Path.of(folder))) {
                 all.filter(Files::isRegularFile).forEach(files::add);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
             }
         }
         return files;
