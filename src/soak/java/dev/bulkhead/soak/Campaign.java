@@ -90,7 +90,7 @@ final class Campaign {
             return false;
         }
         copies.noteArrivals();
-        return watch.holdsBeside(confirmSieges());
+return watch.holdsBeside(confirmSieges());
     }
 
     private Fault inflict(Fault fault, Set<String> taken, List<Siege> laid) throws IOException {
@@ -106,7 +106,7 @@ final class Campaign {
         return fault;
     }
 
-    /** Returns how many of the besieged tables are in quarantine. */
+    /** Lifts those that put no table into quarantine, and returns how many are left. */
     private int confirmSieges() throws IOException {
         List<Siege> open = new ArrayList<>(standing);
         Wait.until(TO_QUARANTINE, () -> {
@@ -119,7 +119,9 @@ final class Campaign {
         for (Siege siege : standing) {
             count(siege.fault(), !open.contains(siege) && siege.press());
         }
-        return standing.size() - open.size();
+        open.forEach(Siege::lift);
+standing = standing.stream().filter(siege -> !open.contains(siege)).toList();
+return standing.size();
     }
 
     private void count(Fault fault, boolean bit) {

@@ -6,7 +6,9 @@ import java.util.List;
 
 /** Tables that no table's fault touches. A row that each gets in a calm has to arrive, whatever else is in quarantine. */
 final class Canaries {
-    private final Database source;
+    private static final Duration BETWEEN_READINGS = Duration.ofMillis(500);
+
+private final Database source;
     private final Sink sink;
     private final List<String> tables;
     private int songs;
@@ -26,7 +28,8 @@ final class Canaries {
             while (!silent.isEmpty() && has(silent.get(0), id)) {
                 silent.remove(0);
             }
-            return silent.isEmpty();
+            Wait.pause(silent.isEmpty() ? Duration.ZERO : BETWEEN_READINGS);
+return silent.isEmpty();
         });
         silent.removeIf(table -> has(table, id));
         return silent;

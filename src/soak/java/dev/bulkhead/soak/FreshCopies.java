@@ -68,7 +68,7 @@ final class FreshCopies {
     }
 
     /** Reports each that has no reason, and returns the figures. */
-    String judge(Report report) {
+    String judge(Set<String> upheaved, Report report) {
         List<Copy> copies = rig.workers().stream()
                 .flatMap(worker -> worker.output().stream())
                 .flatMap(line -> ANNOUNCEMENT.matcher(line).results())
@@ -78,7 +78,7 @@ final class FreshCopies {
         Set<String> copied = new HashSet<>();
         for (Copy copy : copies) {
             boolean resumed = !copied.add(copy.table()) && copy.reason().contains("has not arrived");
-            if (!resumed && !isExplained(copy)) {
+            if (!resumed && !isExplained(copy, upheaved)) {
                 report.finding(copy.table() + " was copied afresh at " + copy.time()
                         + " for no reason that the soak gave: " + copy.reason());
             }
@@ -91,9 +91,9 @@ final class FreshCopies {
                 + " ledgers were copied only once";
     }
 
-    private boolean isExplained(Copy copy) {
+    private boolean isExplained(Copy copy, Set<String> upheaved) {
         if (!copy.reason().contains("backlog") && !copy.reason().contains("staged")) {
-            return SourceTable.names(tables, SourceTable::evolves).contains(copy.table());
+            return upheaved.contains(copy.table());
         }
         return damaged.contains(copy.table())
                 || fullDisks.stream()

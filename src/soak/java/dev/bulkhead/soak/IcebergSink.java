@@ -51,8 +51,8 @@ final class IcebergSink implements Sink {
     public String settings() {
         return String.format(
                 Locale.ROOT,
-                "{type: iceberg, path: 's3://%s/lake', commit: {interval: 2s, timeout: 8s, repair_interval: 5s},"
-                        + " maintenance.snapshot_retention: 60s,"
+                "{type: iceberg, path: 's3://%s/lake', commit: {interval: 3s, timeout: 8s, repair_interval: 5s},"
+                        + " maintenance.snapshot_retention: 60s, types: {time: time},"
                         + " s3: {endpoint: 'http://127.0.0.1:%d', access_key: %s, secret_key: %s}}",
                 S3Server.BUCKET,
                 link.port(),
@@ -106,7 +106,7 @@ final class IcebergSink implements Sink {
         return () -> forbidden.remove(table);
     }
 
-    /** Iceberg's one constraint is a column's type. The row is mended at the source. */
+    /** Iceberg's one constraint is a column's type, which the job's {@code types} makes the same for MySQL's times. The row is mended at the source. */
     @Override
     public Remedy constrain(String table, long mark, Database source) {
         source.insist("INSERT INTO " + table + " (id, n, daytime) VALUES (" + mark + ", 0, '24:00:00')");

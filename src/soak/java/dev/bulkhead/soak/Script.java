@@ -2,12 +2,13 @@ package dev.bulkhead.soak;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 
 /** One writer's endless series of transactions, on tables of its own. It follows from its seed alone. */
 final class Script {
-    /** Statements that commit together, or one that changes a table's structure or empties it. */
-    record Transaction(List<String> statements, boolean upheaval, boolean undone) {}
+    /** Statements that commit together, or one that creates, alters or empties the table {@code upheaved}. */
+    record Transaction(List<String> statements, Optional<String> upheaved, boolean undone) {}
 
     private final Random random;
     private final List<Statements> tables = new ArrayList<>();
@@ -37,23 +38,27 @@ final class Script {
         if (draw == 0 && !late.isEmpty()) {
             Statements table = late.remove(0);
             tables.add(table);
-            table.creation().forEach(sql -> due.add(new Transaction(List.of(sql), due.isEmpty(), false)));
-            return next();
+            List<String> creation = table.creation();
+due.add(new Transaction(creation.subList(1, creation.size()), Optional.empty(), false));
+return upheaval(table, creation.get(0));
         } else if (draw < 5) {
             List<Statements> busyOnes = evolving.stream().filter(busy::contains).toList();
-            return new Transaction(
-                    List.of(any(draw < 2 && !busyOnes.isEmpty() ? busyOnes : evolving)
-                            .upheaval()),
-                    true,
-                    false);
+            Statements table = any(draw < 2 && !busyOnes.isEmpty() ? busyOnes : evolving);
+return upheaval(table, table.upheaval());
         }
         List<String> statements = new ArrayList<>();
         for (int left = 1 + random.nextInt(4); left > 0; left--) {
             Statements table = random.nextBoolean() ? any(busy) : writable(turn++);
-            statements.add(table.change());
+            for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
+statements.add(table.change());
+}
         }
-        return new Transaction(statements, false, draw == 5);
-    }
+        return new Transaction(statements, Optional.empty(), draw == 5);
+}
+
+private static Transaction upheaval(Statements table, String sql) {
+return new Transaction(List.of(sql), Optional.of(table.table().name()), false);
+}
 
     /** The tables take turns, so that none goes without writes for long. */
     private Statements writable(int number) {

@@ -77,7 +77,7 @@ final class Trial {
                 + report.bitten().stream()
                         .collect(Collectors.groupingBy(Fault::kind, TreeMap::new, Collectors.counting())));
         report.note("Watched: " + watch.figures());
-        report.note("Fresh copies: " + copies.judge(report));
+        report.note("Fresh copies: " + copies.judge(workload.upheaved(), report));
     }
 
     /** The comparison that counts follows the job's end, so that nothing can arrive twice after it. */

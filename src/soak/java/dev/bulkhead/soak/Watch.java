@@ -60,11 +60,14 @@ final class Watch {
     boolean holdsBeside(int quarantined) {
         long mark = retention.mark();
         long retained = retention.measure();
-        if (!flows("with " + quarantined + " in quarantine")) {
+        if (quarantined > 0 && !flows("with " + quarantined + " in quarantine")) {
             return false;
         }
         besiegedCalms += quarantined > 0 ? 1 : 0;
-        if (!Wait.until(calms <= 2 ? firstCopy : BOUND, () -> retention.isReleased(mark))) {
+        if (!Wait.until(calms == 1 ? firstCopy : BOUND, () -> {
+Wait.pause(Duration.ofMillis(500));
+return retention.isReleased(mark);
+})) {
             report.finding("The job still holds on to the source's log from before this calm");
             rig.workers().forEach(this::dumpThreads);
         } else if (retained > Retention.LIMIT) {

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -22,7 +24,8 @@ final class Workload implements AutoCloseable {
     private final List<CompletableFuture<?>> writers = new ArrayList<>();
     private final AtomicInteger transactions = new AtomicInteger();
     private final AtomicInteger upheavals = new AtomicInteger();
-    private volatile boolean stopped;
+    private final Set<String> upheaved = ConcurrentHashMap.newKeySet();
+private volatile boolean stopped;
 
     /** Creates and fills the tables. */
     Workload(Database source, Settings settings, List<SourceTable> tables) {
@@ -68,7 +71,12 @@ final class Workload implements AutoCloseable {
         writers.forEach(writer -> writer.orTimeout(2, TimeUnit.MINUTES).join());
     }
 
-    String figures() {
+    /** The tables that it has created, altered or truncated while the job ran. */
+Set<String> upheaved() {
+return upheaved;
+}
+
+String figures() {
         return transactions + " transactions, and " + upheavals + " schema changes, truncations and new tables";
     }
 
@@ -92,7 +100,8 @@ final class Workload implements AutoCloseable {
 
     /** Changes that meet a crash are given up, since the source is right either way. Later statements rely on an upheaval. */
     private void perform(Script.Transaction transaction, Connection connection) throws SQLException {
-        if (transaction.upheaval()) {
+        if (transaction.upheaved().isPresent()) {
+upheaved.add(transaction.upheaved().get());
             transaction.statements().forEach(source::insist);
             upheavals.incrementAndGet();
             return;
