@@ -9,10 +9,12 @@ import dev.bulkhead.routing.context.RouteFiles;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.camel.AsyncProducer;
 import org.apache.camel.Exchange;
+import org.apache.camel.support.service.ServiceHelper;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a table's route from the template when its first unit comes, and removes it when the table has ended. */
@@ -67,13 +69,24 @@ public final class TableRoutes implements Routes {
         TableSteps.load(exchange, task);
         producer.process(exchange, synchronous -> {
             counter.accept(exchange);
-            if (task instanceof Escort escort) {
-                escort.finish(exchange);
-            } else if (exchange.getException() != null) {
-                onError.accept(exchange.getException());
+            if (!hasOutlasted(producer, exchange)) {
+                finish(task, exchange);
             }
             whenThrough.run();
         });
+    }
+
+    /** Camel rejects a redelivery whose route was retired while it waited. Its try is over, and the next is not to blame. */
+    private static boolean hasOutlasted(AsyncProducer entrance, Exchange exchange) {
+        return exchange.getException() instanceof RejectedExecutionException && ServiceHelper.isStopped(entrance);
+    }
+
+    private void finish(Task task, Exchange exchange) {
+        if (task instanceof Escort escort) {
+            escort.finish(exchange);
+        } else if (exchange.getException() != null) {
+            onError.accept(exchange.getException());
+        }
     }
 
     @Override

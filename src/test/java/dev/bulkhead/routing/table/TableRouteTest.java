@@ -137,6 +137,20 @@ class TableRouteTest extends RouteCase {
     }
 
     @Test
+    void aRedeliveryThatOutlastsItsTryDoesNotFailTheNextOne() throws InterruptedException {
+        script.add(new Fault.Transient("locked"));
+        AtomicBoolean through = send(orders);
+        routes.retire(orders);
+        send(orders);
+
+        lendAWorker();
+
+        assertThat(through).isTrue();
+        assertThat(events).containsOnlyOnce("advance 10");
+        assertThat(sharedFailures).isEmpty();
+    }
+
+    @Test
     void aTablesOwnFaultOpensItsBreakerAndNoOther() {
         script.add(ownFault());
         assertThat(List.of(send(orders), send(orders), send(table("other")))).allMatch(AtomicBoolean::get);
