@@ -33,26 +33,24 @@ final class Campaign {
         this.report = report;
     }
 
-    /** Returns with all faults lifted, and whether the job has kept flowing. */
-    boolean run(Schedule schedule, int faults) throws IOException {
+    /** Returns with all faults lifted, and early if the healthy tables have stopped flowing. */
+    void run(Schedule schedule, int faults) throws IOException {
         numbers = faults;
         try {
             if (!weather(schedule.rough())) {
-                return false;
+                return;
             }
             watch.measureEarly();
             if (!weather(schedule.gentle())) {
-                return false;
+                return;
             }
         } finally {
             standing.forEach(Siege::lift);
         }
         report.note("All faults are lifted");
-        if (!watch.flows("at the end")) {
-            return false;
+        if (watch.flows("at the end")) {
+            watch.measureLate();
         }
-        watch.measureLate();
-        return true;
     }
 
     /** Faults that have met nothing are tried again, under new numbers. */
@@ -90,7 +88,7 @@ final class Campaign {
             return false;
         }
         copies.noteArrivals();
-return watch.holdsBeside(confirmSieges());
+        return watch.holdsBeside(confirmSieges());
     }
 
     private Fault inflict(Fault fault, Set<String> taken, List<Siege> laid) throws IOException {
@@ -120,8 +118,8 @@ return watch.holdsBeside(confirmSieges());
             count(siege.fault(), !open.contains(siege) && siege.press());
         }
         open.forEach(Siege::lift);
-standing = standing.stream().filter(siege -> !open.contains(siege)).toList();
-return standing.size();
+        standing = standing.stream().filter(siege -> !open.contains(siege)).toList();
+        return standing.size();
     }
 
     private void count(Fault fault, boolean bit) {

@@ -8,7 +8,7 @@ import java.util.List;
 final class Canaries {
     private static final Duration BETWEEN_READINGS = Duration.ofMillis(500);
 
-private final Database source;
+    private final Database source;
     private final Sink sink;
     private final List<String> tables;
     private int songs;
@@ -29,7 +29,7 @@ private final Database source;
                 silent.remove(0);
             }
             Wait.pause(silent.isEmpty() ? Duration.ZERO : BETWEEN_READINGS);
-return silent.isEmpty();
+            return silent.isEmpty();
         });
         silent.removeIf(table -> has(table, id));
         return silent;

@@ -52,7 +52,8 @@ final class IcebergSink implements Sink {
         return String.format(
                 Locale.ROOT,
                 "{type: iceberg, path: 's3://%s/lake', commit: {interval: 3s, timeout: 8s, repair_interval: 5s},"
-                        + " maintenance.snapshot_retention: 60s, types: {time: time},"
+                        + " maintenance.snapshot_retention: 60s, "
+                        + " types: {'decimal(11,1)': 'decimal(5,1)', 'numeric(11,1)': 'decimal(5,1)'},"
                         + " s3: {endpoint: 'http://127.0.0.1:%d', access_key: %s, secret_key: %s}}",
                 S3Server.BUCKET,
                 link.port(),
@@ -106,11 +107,11 @@ final class IcebergSink implements Sink {
         return () -> forbidden.remove(table);
     }
 
-    /** Iceberg's one constraint is a column's type, which the job's {@code types} makes the same for MySQL's times. The row is mended at the source. */
+    /** Iceberg's one constraint is a column's type, which the job's {@code types} narrows. The row is mended at the source. */
     @Override
     public Remedy constrain(String table, long mark, Database source) {
-        source.insist("INSERT INTO " + table + " (id, n, daytime) VALUES (" + mark + ", 0, '24:00:00')");
-        return () -> source.insist("UPDATE " + table + " SET daytime = NULL WHERE id = " + mark);
+        source.insist("INSERT INTO " + table + " (id, n, narrow) VALUES (" + mark + ", 0, 1000000)");
+        return () -> source.insist("UPDATE " + table + " SET narrow = NULL WHERE id = " + mark);
     }
 
     @Override

@@ -108,7 +108,7 @@ final class Link implements AutoCloseable {
         public TcpProxy.Fate judge(byte[] bytes, int count) {
             String request = passing(bytes, count);
             TcpProxy.Fate fate = guard.apply(request);
-            Boolean arrives = fate == TcpProxy.Fate.PASS && protocol.commits(request) ? ambush.getAndSet(null) : null;
+            Boolean arrives = (fate == TcpProxy.Fate.PASS && protocol.commits(request)) ? ambush.getAndSet(null) : null;
             if (arrives == null) {
                 return fate;
             }

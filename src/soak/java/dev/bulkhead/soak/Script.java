@@ -39,26 +39,26 @@ final class Script {
             Statements table = late.remove(0);
             tables.add(table);
             List<String> creation = table.creation();
-due.add(new Transaction(creation.subList(1, creation.size()), Optional.empty(), false));
-return upheaval(table, creation.get(0));
+            due.add(new Transaction(creation.subList(1, creation.size()), Optional.empty(), false));
+            return upheaval(table, creation.get(0));
         } else if (draw < 5) {
             List<Statements> busyOnes = evolving.stream().filter(busy::contains).toList();
             Statements table = any(draw < 2 && !busyOnes.isEmpty() ? busyOnes : evolving);
-return upheaval(table, table.upheaval());
+            return upheaval(table, table.upheaval());
         }
         List<String> statements = new ArrayList<>();
         for (int left = 1 + random.nextInt(4); left > 0; left--) {
             Statements table = random.nextBoolean() ? any(busy) : writable(turn++);
             for (int changes = 1 + random.nextInt(3); changes > 0; changes--) {
-statements.add(table.change());
-}
+                statements.add(table.change());
+            }
         }
         return new Transaction(statements, Optional.empty(), draw == 5);
-}
+    }
 
-private static Transaction upheaval(Statements table, String sql) {
-return new Transaction(List.of(sql), Optional.of(table.table().name()), false);
-}
+    private static Transaction upheaval(Statements table, String sql) {
+        return new Transaction(List.of(sql), Optional.of(table.table().name()), false);
+    }
 
     /** The tables take turns, so that none goes without writes for long. */
     private Statements writable(int number) {

@@ -2,7 +2,7 @@ package dev.bulkhead.soak;
 
 import java.util.List;
 
-/** A sort of table. Each has the columns {@code id}, {@code n}, {@code note} and {@code daytime}, which never change. */
+/** A sort of table. Each has the columns {@code id}, {@code n}, {@code note} and {@code narrow}, which never change. */
 enum Shape {
     PLAIN("id", 10),
     TYPED("id", 10),

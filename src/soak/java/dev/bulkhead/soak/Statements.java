@@ -36,7 +36,7 @@ final class Statements {
         String key = table.shape().key();
         List<String> statements = new ArrayList<>();
         statements.add("CREATE TABLE " + table.name()
-                + " (id bigint NOT NULL, n int NOT NULL, note varchar(60), daytime time"
+                + " (id bigint NOT NULL, n int NOT NULL, note varchar(60), narrow decimal(11,1)"
                 + each(column -> column.name() + " " + column.type().in(dialect))
                 + (key.isEmpty()
                         ? ")" + dialect.pick("; ALTER TABLE " + table.name() + " REPLICA IDENTITY FULL", "")

@@ -67,11 +67,9 @@ final class Trial {
             Collection<String> states = status.states().values();
             return states.contains("COPYING") || states.contains("STREAMING");
         });
-        boolean flowing = new Campaign(rig, status, watch, copies, report).run(schedule, settings.faults());
+        new Campaign(rig, status, watch, copies, report).run(schedule, settings.faults());
         workload.finish();
-        if (flowing) {
-            compare(rig, status, watch);
-        }
+        compare(rig, status, watch);
         report.note("Written: " + workload.figures());
         report.note("Faults: " + report.bitten().size() + " "
                 + report.bitten().stream()

@@ -65,9 +65,9 @@ final class Watch {
         }
         besiegedCalms += quarantined > 0 ? 1 : 0;
         if (!Wait.until(calms == 1 ? firstCopy : BOUND, () -> {
-Wait.pause(Duration.ofMillis(500));
-return retention.isReleased(mark);
-})) {
+            Wait.pause(Duration.ofMillis(500));
+            return retention.isReleased(mark);
+        })) {
             report.finding("The job still holds on to the source's log from before this calm");
             rig.workers().forEach(this::dumpThreads);
         } else if (retained > Retention.LIMIT) {

@@ -25,7 +25,7 @@ final class Workload implements AutoCloseable {
     private final AtomicInteger transactions = new AtomicInteger();
     private final AtomicInteger upheavals = new AtomicInteger();
     private final Set<String> upheaved = ConcurrentHashMap.newKeySet();
-private volatile boolean stopped;
+    private volatile boolean stopped;
 
     /** Creates and fills the tables. */
     Workload(Database source, Settings settings, List<SourceTable> tables) {
@@ -72,11 +72,11 @@ private volatile boolean stopped;
     }
 
     /** The tables that it has created, altered or truncated while the job ran. */
-Set<String> upheaved() {
-return upheaved;
-}
+    Set<String> upheaved() {
+        return upheaved;
+    }
 
-String figures() {
+    String figures() {
         return transactions + " transactions, and " + upheavals + " schema changes, truncations and new tables";
     }
 
@@ -101,7 +101,7 @@ String figures() {
     /** Changes that meet a crash are given up, since the source is right either way. Later statements rely on an upheaval. */
     private void perform(Script.Transaction transaction, Connection connection) throws SQLException {
         if (transaction.upheaved().isPresent()) {
-upheaved.add(transaction.upheaved().get());
+            upheaved.add(transaction.upheaved().get());
             transaction.statements().forEach(source::insist);
             upheavals.incrementAndGet();
             return;
