@@ -38,6 +38,6 @@ final class Canaries {
     private boolean has(String table, int id) {
         return sink.read(table).stream()
                 .flatMap(contents -> contents.rows().keySet().stream())
-                .anyMatch(row -> row.contains(" id=" + id + " "));
+                .anyMatch(row -> row.startsWith("id=" + id + " "));
     }
 }
