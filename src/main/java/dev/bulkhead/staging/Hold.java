@@ -78,7 +78,7 @@ record Hold(Pages pages, long token, String session, Optional<Journal.Member> me
     }
 
     private boolean isCurrent() throws Exception {
-        return pages.read(Pages.claim(token + 1)).isEmpty()
+        return !pages.book().has(Pages.claim(token + 1))
                 && pages.read(Pages.claim(token))
                         .filter(page -> page.get("session").text().equals(session))
                         .isPresent();

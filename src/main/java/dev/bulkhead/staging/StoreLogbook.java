@@ -16,21 +16,13 @@ public record StoreLogbook(Store store, String folder) implements Logbook {
     public boolean create(String name, byte[] content) throws IOException {
         try (Draft page = store.create(folder + "/" + name)) {
             page.write(content);
-            return page.publishIfAbsent().isPresent();
+            return page.publishIfAbsent();
         }
     }
 
     @Override
     public Optional<byte[]> read(String name) throws IOException {
-        Optional<StoredFile> page = store.stat(folder + "/" + name);
-        if (page.isEmpty()) {
-            return Optional.empty();
-        }
-        try (InputStream in = store.read(page.get())) {
-            return Optional.of(in.readAllBytes());
-        } catch (FileChangedException removed) {
-            return Optional.empty();
-        }
+        return store.fetch(folder + "/" + name);
     }
 
     @Override

@@ -5,6 +5,8 @@ import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Step;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,6 +20,9 @@ final class Uploads {
     private final Site site;
     private final AtomicLong count = new AtomicLong();
     private final Set<Long> live = ConcurrentHashMap.newKeySet();
+
+    /** When the uploads that {@link #mayGrow} were last removed, by their numbers. */
+    private final Map<Long, Long> removedMillis = new HashMap<>();
 
     Uploads(Site site) {
         this.site = site;
@@ -59,9 +64,11 @@ final class Uploads {
                     && site.log()
                             .find(upload.key())
                             .equals(Optional.of(upload.note().body()))
+                    && isDue(upload)
                     && discard(upload)
                     && !mayGrow(upload)) {
                 gone.remove(upload.key());
+ removedMillis.remove(upload.number());
             }
         }
         site.append(Step.DISCARD, gone);
@@ -84,11 +91,19 @@ final class Uploads {
                 && site.clock().millis() - upload.beganMillis() < AFTERLIFE.toMillis();
     }
 
+    /** Each crash leaves some that may grow, so they are looked at less often as they age. */
+    private boolean isDue(UploadNote upload) {
+        long now = site.clock().millis();
+        Long last = removedMillis.get(upload.number());
+        return last == null || !mayGrow(upload) || now - last >= last - upload.beganMillis();
+    }
+
     private boolean discard(UploadNote upload) {
         // After a page of unknown outcome, any upload may have been decided on.
         site.fuse().check();
         try {
             site.steps().around(Step.DISCARD, () -> site.publisher().discard(upload.target(), upload.id(job())));
+            removedMillis.put(upload.number(), site.clock().millis());
             return true;
         } catch (Exception error) {
             site.warnings()

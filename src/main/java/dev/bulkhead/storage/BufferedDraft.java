@@ -25,6 +25,11 @@ abstract class BufferedDraft extends Draft {
     /** Empty only if it may not replace the file that has its name. */
     abstract Optional<StoredFile> complete(ByteBuffer rest, boolean replace) throws IOException;
 
+    /** The published file, as the store will describe it from now on. */
+    StoredFile settle(StoredFile completed) throws IOException {
+        return completed;
+    }
+
     /** Removes what is left, whether or not it was published. It may be called again. */
     abstract void release();
 
@@ -54,13 +59,18 @@ abstract class BufferedDraft extends Draft {
     }
 
     @Override
-    public final StoredFile publish() throws IOException {
-        return end(true).orElseThrow();
+    public final void publish() throws IOException {
+        end(true).orElseThrow();
     }
 
     @Override
-    public final Optional<StoredFile> publishIfAbsent() throws IOException {
-        return end(false);
+    public final StoredFile publishVersion() throws IOException {
+        return settle(end(true).orElseThrow());
+    }
+
+    @Override
+    public final boolean publishIfAbsent() throws IOException {
+        return end(false).isPresent();
     }
 
     @Override

@@ -47,7 +47,7 @@ final class Moves {
             for (int count = in.read(block); count >= 0; count = in.read(block)) {
                 draft.write(block, 0, count);
             }
-            return draft.publishIfAbsent().isPresent();
+            return draft.publishIfAbsent();
         }
     }
 

@@ -60,15 +60,13 @@ final class S3Draft extends BufferedDraft {
         if (!replace && bucket.stat(name).isPresent()) {
             return Optional.empty();
         }
-        Optional<String> tag = send(rest, replace);
-        if (tag.isEmpty()) {
-            return Optional.empty();
-        }
-        // Only the server knows the time, and someone may have replaced or removed the file already.
-        StoredFile sent = S3Bucket.describe(name, size(), Instant.now(), tag.get());
-        return Optional.of(bucket.stat(name)
-                .filter(now -> S3Bucket.tag(now).equals(S3Bucket.tag(sent)))
-                .orElse(sent));
+        return send(rest, replace).map(tag -> S3Bucket.describe(name, size(), Instant.now(), tag));
+    }
+
+    /** Only the server knows the time, and someone may have replaced or removed the file already. */
+    @Override
+    StoredFile settle(StoredFile sent) throws IOException {
+        return bucket.stat(name).filter(now -> S3Bucket.tag(now).equals(S3Bucket.tag(sent))).orElse(sent);
     }
 
     private Optional<String> send(ByteBuffer rest, boolean replace) throws IOException {

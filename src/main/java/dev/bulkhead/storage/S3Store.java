@@ -2,7 +2,10 @@ package dev.bulkhead.storage;
 
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.option.Options;
+import java.io.EOFException;
 import java.io.IOException;
+import software.amazon.awssdk.core.ResponseInputStream;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import java.nio.channels.SeekableByteChannel;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +18,8 @@ import software.amazon.awssdk.services.s3.model.DeleteObjectResponse;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
+import dev.bulkhead.storage.Store.Children;
+import dev.bulkhead.storage.Store.Move;
 
 /** The objects under a prefix of a bucket. */
 final class S3Store implements Store {
@@ -119,6 +124,23 @@ final class S3Store implements Store {
             throw new FileChangedException(locate(file.name()));
         }
         return new S3Channel(bucket, file);
+    }
+
+    @Override
+    public Optional<byte[]> fetch(String name) throws IOException {
+        String key = address.key(name);
+        return bucket.callIfThere(name, s3 -> {
+            try (ResponseInputStream<GetObjectResponse> answer = s3.getObject(get -> get.bucket(bucket.name()).key(key))) {
+                byte[] bytes = answer.readAllBytes();
+                Long announced = answer.response().contentLength();
+                if (announced != null && bytes.length < announced) {
+                    throw new EOFException("the answer ended early");
+                }
+                return bytes;
+            } catch (IOException broken) {
+                throw S3Errors.explain(locate(name), broken);
+            }
+        });
     }
 
     @Override

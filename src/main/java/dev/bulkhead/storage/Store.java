@@ -77,6 +77,19 @@ public interface Store extends AutoCloseable {
         return Channels.newInputStream(open(file));
     }
 
+    /** All of a small file, in whatever version it has now. Empty unless a file has this name. */
+    default Optional<byte[]> fetch(String name) throws IOException {
+        Optional<StoredFile> file = stat(name);
+        if (file.isEmpty()) {
+            return Optional.empty();
+        }
+        try (InputStream in = read(file.get())) {
+            return Optional.of(in.readAllBytes());
+        } catch (FileChangedException meanwhile) {
+            return fetch(name);
+        }
+    }
+
     /** Starts a file, which nobody sees until it is published. */
     Draft create(String name) throws IOException;
 

@@ -66,7 +66,7 @@ abstract class StoreContract {
     StoredFile put(String name, byte[] bytes) throws IOException {
         try (Draft draft = store.create(name)) {
             draft.write(bytes);
-            return draft.publish();
+            return draft.publishVersion();
         }
     }
 
@@ -96,7 +96,7 @@ abstract class StoreContract {
             }
             assertThat(names()).isEmpty();
             assertThat(store.stat("a/b/c.bin")).isEmpty();
-            StoredFile file = draft.publish();
+            StoredFile file = draft.publishVersion();
             assertThat(store.list("a")).containsExactly(file);
             assertThat(store.stat("a/b/c.bin")).contains(file);
             assertThat(file.size()).isEqualTo(size);
@@ -172,7 +172,7 @@ abstract class StoreContract {
             return racer;
         });
         List<Boolean> won =
-                atOnce(3, racer -> () -> drafts.get(racer).publishIfAbsent().isPresent());
+                atOnce(3, racer -> () -> drafts.get(racer).publishIfAbsent());
         assertThat(won).containsOnlyOnce(true);
         assertThat(Arrays.mismatch(bytes(store, "lock"), noise(size, won.indexOf(true))))
                 .isNegative();

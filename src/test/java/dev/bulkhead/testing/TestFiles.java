@@ -76,7 +76,7 @@ public record TestFiles(String location, Map<String, String> settings, Store sto
         return Unchecked.get(() -> {
             try (Draft draft = store.create(name)) {
                 draft.write(text.getBytes(UTF_8));
-                return draft.publish();
+                return draft.publishVersion();
             }
         });
     }

@@ -6,6 +6,7 @@ import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.staging.StagedTable;
 import dev.bulkhead.staging.Upload;
+import org.apache.iceberg.io.InputFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -52,10 +53,11 @@ final class ChangeUpload {
 
     /** Whether it is there, and matches its checksum. */
     static boolean isIntact(UploadFiles files) throws IOException {
-        if (!files.head(EXTENSION).exists()) {
+        InputFile head = files.head(EXTENSION);
+ if (!head.exists()) {
             return false;
         }
-        try (InputStream stored = files.head(EXTENSION).newStream();
+        try (InputStream stored = head.newStream();
                 InputStream in = new GZIPInputStream(stored, BUFFER_BYTES)) {
             in.transferTo(OutputStream.nullOutputStream());
             return true;

@@ -4,6 +4,7 @@ import dev.bulkhead.connector.iceberg.data.Output;
 import dev.bulkhead.connector.iceberg.data.Piece;
 import dev.bulkhead.connector.iceberg.data.Row;
 import dev.bulkhead.connector.iceberg.data.Series;
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,7 +13,10 @@ import java.util.Map;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.RewriteFiles;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.io.OutputFile;
 
 /** Merges a partition's small files, and rewrites those that have lost many rows, so that their delete files go. */
@@ -33,7 +37,20 @@ final class Compaction implements Output {
 
     Compaction(Revision revision) {
         this.revision = revision;
-        this.rewrite = revision.table().newRewrite();
+        this.rewrite = Helpers.assist(revision.table().newRewrite());
+    }
+
+    /** Goes by the snapshot's totals, and so reads no manifest. Another engine may have left them out. */
+    static boolean mayBeDue(Table table, int leastFiles) {
+        Snapshot latest = table.currentSnapshot();
+        return latest != null
+                && (total(latest, SnapshotSummary.TOTAL_DELETE_FILES_PROP) > 0
+                        || total(latest, SnapshotSummary.TOTAL_DATA_FILES_PROP) >= leastFiles
+                        || total(latest, SnapshotSummary.TOTAL_FILE_SIZE_PROP) >= Series.fileBytes(table.properties()));
+    }
+
+    private static long total(Snapshot snapshot, String name) {
+        return snapshot.summary() == null ? Long.MAX_VALUE : PropertyUtil.propertyAsLong(snapshot.summary(), name, Long.MAX_VALUE);
     }
 
     /** False if nothing is worth doing, where so many small files are. */

@@ -2,6 +2,7 @@ package dev.bulkhead.connector.iceberg;
 
 import dev.bulkhead.connector.iceberg.data.Output;
 import dev.bulkhead.connector.iceberg.data.Piece;
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,7 @@ final class Contents implements Output {
 
     /** Adds the snapshot to the revision, unless nothing has changed. */
     void finish() throws IOException {
-        RowDelta delta = revision.table().newRowDelta();
+        RowDelta delta = Helpers.assist(revision.table().newRowDelta());
         List<Piece> before = cleared || held != null ? held(List.of()) : List.of();
         List<Piece> changed =
                 before.stream().filter(piece -> cleared || piece.hasChanged()).toList();

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.Table;
 
 /**
@@ -47,7 +48,8 @@ final class Publication {
     /** Returns what the user should be warned of. */
     List<String> run() throws Exception {
         TablePath target = commit.table().target();
-        if (warehouse.find(target).isEmpty()) {
+        Optional<Table> found = warehouse.find(target);
+ if (found.isEmpty()) {
             // A merged target is emptied by a commit of no changes, which may be its first.
             boolean creates = isCopy() || commit.mode() != Commit.Mode.APPEND;
             if (!creates
@@ -61,7 +63,7 @@ final class Publication {
             warehouse.create(design);
         }
         try {
-            warehouse.revise(target, io, this::make);
+            warehouse.revise(target, found.orElseGet(() -> warehouse.require(target)), io, this::make);
             if (lost) {
                 giveUp(lost());
             }

@@ -1,6 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
 import dev.bulkhead.model.Digest;
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;
@@ -64,7 +65,7 @@ final class Revision implements TableOperations {
     void publish() {
         if (current.lastSequenceNumber() == base.lastSequenceNumber()) {
             // A REST catalog compares only what a commit changes, so each has to change the current snapshot.
-            table.newFastAppend().commit();
+            Helpers.assist(table.newFastAppend()).commit();
         }
         catalog.commit(base, current);
     }

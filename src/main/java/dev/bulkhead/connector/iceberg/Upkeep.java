@@ -3,9 +3,11 @@ package dev.bulkhead.connector.iceberg;
 import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.option.Options;
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
@@ -30,12 +32,16 @@ final class Upkeep {
     }
 
     void maintain(TablePath target, StoreIO io) throws Exception {
-        if (!options.get(IcebergOptions.MAINTAIN) || warehouse.find(target).isEmpty()) {
+        Optional<Table> found = options.get(IcebergOptions.MAINTAIN) ? warehouse.find(target) : Optional.empty();
+ if (found.isEmpty()) {
             return;
         }
         int leastFiles = options.get(IcebergOptions.COMPACT_FILES);
-        warehouse.revise(target, io, revision -> new Compaction(revision).make(leastFiles));
-        Table table = warehouse.require(target);
+        Table table = found.get();
+        if (Compaction.mayBeDue(table, leastFiles)) {
+            warehouse.revise(target, table, io, revision -> new Compaction(revision).make(leastFiles));
+            table = warehouse.require(target);
+        }
         if (PropertyUtil.propertyAsBoolean(table.properties(), TableProperties.GC_ENABLED, true)) {
             Instant now = Instant.now();
             expire(table, io, now);
@@ -59,7 +65,7 @@ final class Upkeep {
                 .sorted()
                 .toArray();
         if (old.length > 1 && old[1] <= cutoff - retention / SLACK) {
-            table.expireSnapshots()
+            table.expireSnapshots().planWith(Helpers.POOL).executeDeleteWith(Helpers.POOL)
                     .expireOlderThan(old[old.length - 1])
                     .deleteWith(io::deleteFile)
                     .commit();

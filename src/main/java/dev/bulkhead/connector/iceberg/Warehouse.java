@@ -149,8 +149,14 @@ final class Warehouse implements AutoCloseable {
 
     /** Commits the change to an existing table. The change has to see for itself whether the table has it already. */
     void revise(TablePath target, StoreIO files, Change change) throws Exception {
+        revise(target, require(target), files, change);
+    }
+
+    /** The same, starting from the table as it has just been loaded. */
+    void revise(TablePath target, Table loaded, StoreIO files, Change change) throws Exception {
         for (int tries = 1; ; tries++) {
-            Revision revision = new Revision(((HasTableOperations) require(target)).operations(), files);
+            Table table = tries == 1 ? loaded : require(target);
+ Revision revision = new Revision(((HasTableOperations) table).operations(), files);
             try {
                 if (change.make(revision)) {
                     revision.publish();

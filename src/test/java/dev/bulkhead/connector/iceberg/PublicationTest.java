@@ -21,6 +21,9 @@ import dev.bulkhead.staging.Publisher;
 import dev.bulkhead.staging.StagedTable;
 import dev.bulkhead.staging.Upload;
 import dev.bulkhead.testing.Unchecked;
+import dev.bulkhead.connector.iceberg.data.Helpers;
+import org.apache.iceberg.util.ThreadPools;
+import java.net.URI;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,6 +47,12 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.bulkhead.testing.S3Server;
+import dev.bulkhead.storage.StoreOptions;
+import dev.bulkhead.testing.TcpProxy;
+import org.junit.jupiter.api.Timeout;
 
 /** The publisher alone, called as committers of several processes may call it. */
 class PublicationTest {
@@ -137,6 +146,52 @@ class PublicationTest {
 
         assertThat(lake.rows("t")).containsExactly("1|1", "2|2", "2|2");
         assertThat(lake.files()).noneMatch(name -> name.contains("_uploads"));
+    }
+
+    @Test
+    @Timeout(60)
+    void aCommitAndItsUpkeepGoOnWhileOtherTablesHangOnEveryPooledThread() throws Exception {
+        open(Lake.Sort.LOCAL, plain -> plain.with(IcebergOptions.RETENTION, Duration.ZERO).with(IcebergOptions.COMPACT_FILES, 2));
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        Thread caller = Thread.currentThread();
+        try {
+            for (int hung = 0; hung < 8 + ThreadPools.WORKER_THREAD_POOL_SIZE; hung++) {
+                Runnable hang = () -> {
+                    if (!Thread.currentThread().equals(caller)) {
+                        answer.join();
+                    }
+                };
+                ThreadPools.getWorkerPool().execute(hang);
+                Helpers.POOL.execute(hang);
+            }
+            copy("INSERT 1 1", "INSERT 2 2");
+            change("INSERT 3 3");
+            change("DELETE 1 1");
+            publisher.maintain(table, () -> {});
+        } finally {
+            answer.complete(null);
+        }
+        assertThat(lake.rows("t")).containsExactly("2|2", "3|3");
+        assertThat(lake.table("t").snapshots()).hasSize(1);
+    }
+
+    @Test
+    void aSmallCommitToABucketTakesFewRequests() throws Exception {
+        List<String> requests = new CopyOnWriteArrayList<>();
+        try (TcpProxy proxy = new TcpProxy(S3Server.shared().port(), () -> (bytes, count) -> {
+            new String(bytes, 0, count, UTF_8).lines().limit(1).filter(line -> line.endsWith(" HTTP/1.1")).forEach(requests::add);
+            return TcpProxy.Fate.PASS;
+        })) {
+            open(Lake.Sort.S3, plain -> plain.with(StoreOptions.ENDPOINT, URI.create("http://127.0.0.1:" + proxy.port())));
+            copy("INSERT 1 1");
+            publisher.maintain(table, () -> {});
+            assertThat(requests).hasSizeLessThanOrEqualTo(32);
+            requests.clear();
+
+            change("INSERT 2 2");
+            publisher.maintain(table, () -> {});
+            assertThat(requests).hasSizeLessThanOrEqualTo(20);
+        }
     }
 
     @ParameterizedTest

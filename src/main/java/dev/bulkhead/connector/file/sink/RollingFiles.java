@@ -113,7 +113,7 @@ final class RollingFiles implements AutoCloseable {
     private void roll() throws IOException {
         if (writer != null && draft != null) {
             writer.finish();
-            StoredFile file = draft.publish();
+            StoredFile file = draft.publishVersion();
             files.add(new Receipt.Staged(
                     file.name(), format.extension(), rows, file.size(), file.version(), checksum.getValue()));
         }

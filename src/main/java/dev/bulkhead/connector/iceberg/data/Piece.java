@@ -60,7 +60,7 @@ public final class Piece {
     public static List<Piece> of(Table table, List<String> bounded) throws IOException {
         TableScan scan = bounded.isEmpty() ? table.newScan() : table.newScan().includeColumnStats(bounded);
         List<Piece> pieces = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> tasks = scan.planFiles()) {
+        try (CloseableIterable<FileScanTask> tasks = scan.planWith(Helpers.POOL).planFiles()) {
             tasks.forEach(task ->
                     pieces.add(new Piece(table, task.file(), task.deletes(), PartitionUtil.constantsMap(task))));
         }

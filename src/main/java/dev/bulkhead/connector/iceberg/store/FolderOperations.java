@@ -18,6 +18,7 @@ import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
 import org.jspecify.annotations.Nullable;
@@ -50,11 +51,18 @@ final class FolderOperations implements TableOperations {
     public @Nullable TableMetadata refresh() {
         long latest = latest(versions());
         if (latest != version) {
-            current = latest == 0 ? null : TableMetadataParser.read(io, metadataFileLocation(name(latest)));
+            current = latest == 0 ? null : read(name(latest));
             version = latest;
         }
         stale = false;
         return current;
+    }
+
+    private TableMetadata read(String name) {
+        String file = metadataFileLocation(name);
+        byte[] json = StoreIO.unchecked(() -> folder.store().fetch(folder.child(name)))
+                .orElseThrow(() -> new NotFoundException("%s is missing", file));
+        return TableMetadataParser.fromJson(file, new String(json, UTF_8));
     }
 
     @Override
@@ -67,7 +75,7 @@ final class FolderOperations implements TableOperations {
         NavigableSet<Long> versions;
         try (Draft draft = folder.store().create(folder.child(name(number)))) {
             draft.write(TableMetadataParser.toJson(next).getBytes(UTF_8));
-            if (draft.publishIfAbsent().isEmpty()) {
+            if (!draft.publishIfAbsent()) {
                 throw overtaken();
             }
             versions = versions();

@@ -22,6 +22,7 @@ public final class StoreIO implements FileIO {
 
     private final transient Options options;
     private final transient Map<String, Store> buckets;
+    private final transient RecentManifests recent;
     private final transient Runnable sign;
 
     /** A file or folder. */
@@ -36,10 +37,11 @@ public final class StoreIO implements FileIO {
     }
 
     public StoreIO(Options options) {
-        this(options, new ConcurrentHashMap<>(), () -> {});
+        this(options, new ConcurrentHashMap<>(), new RecentManifests(), () -> {});
     }
 
-    private StoreIO(Options options, Map<String, Store> buckets, Runnable sign) {
+    private StoreIO(Options options, Map<String, Store> buckets, RecentManifests recent, Runnable sign) {
+ this.recent = recent;
         this.options = options;
         this.buckets = buckets;
         this.sign = sign;
@@ -47,12 +49,16 @@ public final class StoreIO implements FileIO {
 
     /** The same, which gives a sign of progress whenever it reads or writes. */
     public StoreIO signing(Runnable progress) {
-        return new StoreIO(options, buckets, progress);
+        return new StoreIO(options, buckets, recent, progress);
     }
 
     public Runnable sign() {
         return sign;
     }
+
+    RecentManifests recent() {
+ return recent;
+}
 
     public Place place(String location) {
         Matcher s3 = S3.matcher(location);
@@ -82,18 +88,20 @@ public final class StoreIO implements FileIO {
 
     @Override
     public InputFile newInputFile(String location) {
-        return new StoreInput(place(location), location, sign);
+        StoreInput stored = new StoreInput(place(location), location, sign);
+ return RecentManifests.covers(location) ? new ManifestInput(stored, recent, sign) : stored;
     }
 
     @Override
     public OutputFile newOutputFile(String location) {
-        return new StoreOutput(place(location), location, sign);
+        return new StoreOutput(this, location);
     }
 
     @Override
     public void deleteFile(String location) {
         Place place = place(location);
         sign.run();
+ recent.forget(location);
         try {
             place.store().delete(place.name());
         } catch (IOException failure) {

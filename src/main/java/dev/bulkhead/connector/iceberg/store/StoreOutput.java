@@ -1,13 +1,15 @@
 package dev.bulkhead.connector.iceberg.store;
 
 import dev.bulkhead.storage.Draft;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 
 /** A file for Iceberg to write. It appears whole and durably when its stream is closed. */
-record StoreOutput(StoreIO.Place place, @Override String location, Runnable sign) implements OutputFile {
+record StoreOutput(StoreIO io, @Override String location) implements OutputFile {
     /** Every name that Iceberg or this sink makes up has a random part, so none is taken. */
     @Override
     public PositionOutputStream create() {
@@ -16,21 +18,29 @@ record StoreOutput(StoreIO.Place place, @Override String location, Runnable sign
 
     @Override
     public PositionOutputStream createOrOverwrite() {
-        return new Publishing(StoreIO.unchecked(() -> place.store().create(place.name())), sign);
+        StoreIO.Place place = io.place(location);
+ return new Publishing(StoreIO.unchecked(() -> place.store().create(place.name())), io, location);
     }
 
     @Override
     public InputFile toInputFile() {
-        return new StoreInput(place, location, sign);
+        return io.newInputFile(location);
     }
 
     private static final class Publishing extends PositionOutputStream {
         private final Draft draft;
-        private final Runnable sign;
+        private final StoreIO io;
+ private final String location;
+
+/** Its bytes, as long as it may be one of the {@link RecentManifests}. */
+ private @Nullable ByteArrayOutputStream copy;
+
         private boolean closed;
 
-        Publishing(Draft draft, Runnable sign) {
-            this.sign = sign;
+        Publishing(Draft draft, StoreIO io, String location) {
+ this.io = io;
+ this.location = location;
+ this.copy = RecentManifests.covers(location) ? new ByteArrayOutputStream() : null;
             this.draft = draft;
         }
 
@@ -42,12 +52,14 @@ record StoreOutput(StoreIO.Place place, @Override String location, Runnable sign
         @Override
         public void write(int value) throws IOException {
             draft.write(value);
+ if (copy != null) { copy.write(value); }
         }
 
         @Override
         public void write(byte[] bytes, int from, int count) throws IOException {
-            sign.run();
-            draft.write(bytes, from, count);
+            io.sign().run();
+ draft.write(bytes, from, count);
+ if (draft.size() > RecentManifests.LARGEST) { copy = null; } else if (copy != null) { copy.write(bytes, from, count); }
         }
 
         @Override
@@ -57,6 +69,7 @@ record StoreOutput(StoreIO.Place place, @Override String location, Runnable sign
                 try (draft) {
                     draft.publish();
                 }
+ if (copy != null) { io.recent().keep(location, copy.toByteArray()); }
             }
         }
     }
