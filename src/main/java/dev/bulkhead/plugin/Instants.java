@@ -28,6 +28,12 @@ public interface Instants {
     /** The same, and waits for it. */
     default void flush() throws Exception {}
 
+    /**
+     * Has all that is staged published, and waits for it, between two tries. No table moves meanwhile, so in a streaming job a
+     * commit soon counts as hung. The next try has it tried again.
+     */
+    default void clearTheWay() throws Exception {}
+
     /** The tables whose commit has failed or hangs. Called a few times a second. */
     default Map<TablePath, Stuck> stuck() throws Exception {
         return Map.of();

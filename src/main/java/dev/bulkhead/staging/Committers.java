@@ -25,6 +25,9 @@ final class Committers {
     /** Of one table's threads that were given up on and have not come back. */
     private static final int MOST_HUNG = 3;
 
+    /** In the place of a longer {@code commit.timeout}, while all tables wait for the commits to end. */
+    private static final Duration IN_THE_WAY = Duration.ofSeconds(10);
+
     private static final int TRIES = 3;
     private static final Duration PAUSE = Duration.ofMillis(50);
 
@@ -87,8 +90,8 @@ final class Committers {
         }
     }
 
-    void expire() {
-        Duration timeout = site.timeout();
+    void expire(boolean awaited) {
+        Duration timeout = awaited && IN_THE_WAY.compareTo(site.timeout()) < 0 ? IN_THE_WAY : site.timeout();
         for (Map.Entry<Consignment, Lane> each : Map.copyOf(running).entrySet()) {
             Consignment consignment = each.getKey();
             Lane lane = each.getValue();
@@ -96,8 +99,12 @@ final class Committers {
                 continue;
             }
             String silence = "has shown no progress for " + timeout.toMillis() / 1000.0 + "s";
-            String hint = "Check the sink and the way to it, or raise sink.commit.timeout";
+            String hint = "Check the sink and the way to it"
+                    + (timeout.equals(site.timeout()) ? ", or raise sink.commit.timeout" : "");
             if (!consignment.abandon()) {
+                if (consignment.silence().compareTo(site.timeout()) <= 0) {
+                    continue;
+                }
                 site.fuse().blow(new Refusal(Scope.SHARED, "writing the job's logbook " + silence, hint));
                 return;
             }

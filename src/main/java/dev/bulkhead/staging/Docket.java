@@ -35,6 +35,7 @@ final class Docket {
     private long sealed;
     private long urgent;
     private boolean closed;
+    private boolean awaited;
     private long tickedNanos = System.nanoTime();
 
     /** Goes on from the entries that earlier processes have left, which are in order. */
@@ -171,10 +172,15 @@ final class Docket {
         }
     }
 
+    /** Says whether all tables are at a standstill until the commits have ended. */
+    synchronized void setAwaited(boolean now) {
+        awaited = now;
+    }
+
     /** Notices what the passing of time has brought. */
     synchronized void tick() {
         tickedNanos = System.nanoTime();
-        committers.expire();
+        committers.expire(awaited);
         if (isFilled(2)) {
             urgent = lastId;
         }

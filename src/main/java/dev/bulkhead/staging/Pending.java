@@ -70,6 +70,19 @@ final class Pending implements Instants {
         positions.publish();
     }
 
+    @Override
+    public void clearTheWay() throws InterruptedException {
+        if (site.fuse().isBlown()) {
+            return;
+        }
+        docket.setAwaited(heals);
+        try {
+            var unused = drain(lane -> true);
+        } finally {
+            docket.setAwaited(false);
+        }
+    }
+
     /** Returns the error of one that is stuck, once each of the lanes is empty or stuck. */
     Optional<Exception> drain(Predicate<Lane> chosen) throws InterruptedException {
         synchronized (docket) {

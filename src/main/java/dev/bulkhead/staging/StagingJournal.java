@@ -82,7 +82,7 @@ final class StagingJournal implements Journal {
         for (int round = 0; round < ROUNDS && (round == 0 || claimed().loss().isPresent()); round++) {
             close();
             takeUp(new Recovery(site).run(), Handover.none(site));
-            var unused = claimed().drain(lane -> true);
+            claimed().clearTheWay();
         }
         claimed().loss().ifPresent(site.fuse()::blow);
         site.fuse().check();

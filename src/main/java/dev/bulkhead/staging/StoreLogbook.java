@@ -1,11 +1,9 @@
 package dev.bulkhead.staging;
 
 import dev.bulkhead.storage.Draft;
-import dev.bulkhead.storage.FileChangedException;
 import dev.bulkhead.storage.Store;
 import dev.bulkhead.storage.StoredFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 

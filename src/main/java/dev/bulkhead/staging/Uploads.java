@@ -4,9 +4,9 @@ import dev.bulkhead.outlet.Revision;
 import dev.bulkhead.plugin.Journal;
 import dev.bulkhead.plugin.Step;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -68,7 +68,7 @@ final class Uploads {
                     && discard(upload)
                     && !mayGrow(upload)) {
                 gone.remove(upload.key());
- removedMillis.remove(upload.number());
+                removedMillis.remove(upload.number());
             }
         }
         site.append(Step.DISCARD, gone);

@@ -66,7 +66,9 @@ final class S3Draft extends BufferedDraft {
     /** Only the server knows the time, and someone may have replaced or removed the file already. */
     @Override
     StoredFile settle(StoredFile sent) throws IOException {
-        return bucket.stat(name).filter(now -> S3Bucket.tag(now).equals(S3Bucket.tag(sent))).orElse(sent);
+        return bucket.stat(name)
+                .filter(now -> S3Bucket.tag(now).equals(S3Bucket.tag(sent)))
+                .orElse(sent);
     }
 
     private Optional<String> send(ByteBuffer rest, boolean replace) throws IOException {

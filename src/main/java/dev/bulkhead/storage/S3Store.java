@@ -2,10 +2,10 @@ package dev.bulkhead.storage;
 
 import dev.bulkhead.model.Scope;
 import dev.bulkhead.option.Options;
+import dev.bulkhead.storage.Store.Children;
+import dev.bulkhead.storage.Store.Move;
 import java.io.EOFException;
 import java.io.IOException;
-import software.amazon.awssdk.core.ResponseInputStream;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import java.nio.channels.SeekableByteChannel;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,13 +13,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.DeleteObjectResponse;
 import software.amazon.awssdk.services.s3.model.EncodingType;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
-import dev.bulkhead.storage.Store.Children;
-import dev.bulkhead.storage.Store.Move;
 
 /** The objects under a prefix of a bucket. */
 final class S3Store implements Store {
@@ -130,7 +130,8 @@ final class S3Store implements Store {
     public Optional<byte[]> fetch(String name) throws IOException {
         String key = address.key(name);
         return bucket.callIfThere(name, s3 -> {
-            try (ResponseInputStream<GetObjectResponse> answer = s3.getObject(get -> get.bucket(bucket.name()).key(key))) {
+            try (ResponseInputStream<GetObjectResponse> answer =
+                    s3.getObject(get -> get.bucket(bucket.name()).key(key))) {
                 byte[] bytes = answer.readAllBytes();
                 Long announced = answer.response().contentLength();
                 if (announced != null && bytes.length < announced) {

@@ -13,15 +13,19 @@ import dev.bulkhead.plugin.Note;
 import dev.bulkhead.plugin.Step;
 import dev.bulkhead.staging.Lake.Moment;
 import dev.bulkhead.testing.Crash;
+import dev.bulkhead.testing.Unchecked;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -173,6 +177,30 @@ class RepairTest {
         }
         try (Rig back = Rig.claiming(lake, state)) {
             assertGoesOn(back);
+        }
+    }
+
+    @Test
+    void aCommitThatHangsHoldsAStartUpForSecondsAndNotForItsTimeout() throws Exception {
+        try (Rig first = Rig.claiming(lake, state)) {
+            first.sendUpTo("a", 1);
+            first.sendUpTo("b", 1);
+        }
+        Lake.Gate hang = lake.hold(Moment.COMMITTING, "a");
+        try (Rig next = new Rig(lake, state, Options.DEFAULTS)) {
+            CompletableFuture<Rig> start =
+                    CompletableFuture.supplyAsync(() -> Unchecked.get(() -> next.claim(FailPoints.NONE)));
+            hang.awaitCaller();
+            Rig.soon().until(() -> next.counts("b").pending() == 0);
+            next.pass(Duration.ofSeconds(11));
+            start.get(Rig.PATIENCE_SECONDS, TimeUnit.SECONDS);
+            assertThat(next.instants().stuck()).containsOnlyKeys(Rig.path("a"));
+            assertThat(lake.rows("b")).isEqualTo(Rig.inserts(1));
+
+            hang.open();
+            next.instants().repair();
+            Rig.soon().until(() -> next.instants().stuck().isEmpty());
+            assertThat(lake.rows("a")).isEqualTo(Rig.inserts(1));
         }
     }
 

@@ -171,8 +171,7 @@ abstract class StoreContract {
             drafts.get(racer).write(noise(size, racer));
             return racer;
         });
-        List<Boolean> won =
-                atOnce(3, racer -> () -> drafts.get(racer).publishIfAbsent());
+        List<Boolean> won = atOnce(3, racer -> () -> drafts.get(racer).publishIfAbsent());
         assertThat(won).containsOnlyOnce(true);
         assertThat(Arrays.mismatch(bytes(store, "lock"), noise(size, won.indexOf(true))))
                 .isNegative();

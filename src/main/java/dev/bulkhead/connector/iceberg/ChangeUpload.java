@@ -6,7 +6,6 @@ import dev.bulkhead.model.Changes;
 import dev.bulkhead.model.RowCursor;
 import dev.bulkhead.staging.StagedTable;
 import dev.bulkhead.staging.Upload;
-import org.apache.iceberg.io.InputFile;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipException;
+import org.apache.iceberg.io.InputFile;
 
 /** Changes, kept as they came until their commit. Only then is it known which rows they replace. */
 final class ChangeUpload {
@@ -54,7 +54,7 @@ final class ChangeUpload {
     /** Whether it is there, and matches its checksum. */
     static boolean isIntact(UploadFiles files) throws IOException {
         InputFile head = files.head(EXTENSION);
- if (!head.exists()) {
+        if (!head.exists()) {
             return false;
         }
         try (InputStream stored = head.newStream();

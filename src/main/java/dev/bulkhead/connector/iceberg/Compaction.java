@@ -1,10 +1,10 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import dev.bulkhead.connector.iceberg.data.Output;
 import dev.bulkhead.connector.iceberg.data.Piece;
 import dev.bulkhead.connector.iceberg.data.Row;
 import dev.bulkhead.connector.iceberg.data.Series;
-import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -16,8 +16,8 @@ import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.io.OutputFile;
+import org.apache.iceberg.util.PropertyUtil;
 
 /** Merges a partition's small files, and rewrites those that have lost many rows, so that their delete files go. */
 final class Compaction implements Output {
@@ -50,7 +50,9 @@ final class Compaction implements Output {
     }
 
     private static long total(Snapshot snapshot, String name) {
-        return snapshot.summary() == null ? Long.MAX_VALUE : PropertyUtil.propertyAsLong(snapshot.summary(), name, Long.MAX_VALUE);
+        return snapshot.summary() == null
+                ? Long.MAX_VALUE
+                : PropertyUtil.propertyAsLong(snapshot.summary(), name, Long.MAX_VALUE);
     }
 
     /** False if nothing is worth doing, where so many small files are. */

@@ -1,8 +1,8 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import dev.bulkhead.connector.iceberg.data.Output;
 import dev.bulkhead.connector.iceberg.data.Piece;
-import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -49,7 +49,7 @@ final class Publication {
     List<String> run() throws Exception {
         TablePath target = commit.table().target();
         Optional<Table> found = warehouse.find(target);
- if (found.isEmpty()) {
+        if (found.isEmpty()) {
             // A merged target is emptied by a commit of no changes, which may be its first.
             boolean creates = isCopy() || commit.mode() != Commit.Mode.APPEND;
             if (!creates

@@ -1,7 +1,7 @@
 package dev.bulkhead.connector.iceberg;
 
-import dev.bulkhead.model.Digest;
 import dev.bulkhead.connector.iceberg.data.Helpers;
+import dev.bulkhead.model.Digest;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.BaseTable;

@@ -1,9 +1,9 @@
 package dev.bulkhead.connector.iceberg;
 
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.TablePath;
 import dev.bulkhead.option.Options;
-import dev.bulkhead.connector.iceberg.data.Helpers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -33,7 +33,7 @@ final class Upkeep {
 
     void maintain(TablePath target, StoreIO io) throws Exception {
         Optional<Table> found = options.get(IcebergOptions.MAINTAIN) ? warehouse.find(target) : Optional.empty();
- if (found.isEmpty()) {
+        if (found.isEmpty()) {
             return;
         }
         int leastFiles = options.get(IcebergOptions.COMPACT_FILES);
@@ -65,7 +65,9 @@ final class Upkeep {
                 .sorted()
                 .toArray();
         if (old.length > 1 && old[1] <= cutoff - retention / SLACK) {
-            table.expireSnapshots().planWith(Helpers.POOL).executeDeleteWith(Helpers.POOL)
+            table.expireSnapshots()
+                    .planWith(Helpers.POOL)
+                    .executeDeleteWith(Helpers.POOL)
                     .expireOlderThan(old[old.length - 1])
                     .deleteWith(io::deleteFile)
                     .commit();

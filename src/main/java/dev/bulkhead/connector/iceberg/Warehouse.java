@@ -156,7 +156,7 @@ final class Warehouse implements AutoCloseable {
     void revise(TablePath target, Table loaded, StoreIO files, Change change) throws Exception {
         for (int tries = 1; ; tries++) {
             Table table = tries == 1 ? loaded : require(target);
- Revision revision = new Revision(((HasTableOperations) table).operations(), files);
+            Revision revision = new Revision(((HasTableOperations) table).operations(), files);
             try {
                 if (change.make(revision)) {
                     revision.publish();

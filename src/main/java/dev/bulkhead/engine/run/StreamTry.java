@@ -175,6 +175,7 @@ public final class StreamTry implements Try {
         try (Sink sink = outset.sink()) {
             try {
                 if (running && !oversight.isBroken()) {
+                    clearTheWay();
                     following.publish();
                     following.checkpoint(true);
                     mirroredLetters = following.mirrorLetters();
@@ -184,10 +185,18 @@ public final class StreamTry implements Try {
                 following.close();
             }
             if (oversight.team().windUp() && !silent) {
+                clearTheWay();
                 Side.sink(oversight.job()).run(sink::finish);
                 // A cluster's other workers may have set rows aside since.
                 mirroredLetters = mirroredLetters && (oversight.isBroken() || following.mirrorLetters());
             }
+        }
+    }
+
+    /** One table's commit that hangs must not keep the next try from all the others. */
+    private void clearTheWay() throws Fault.Shared {
+        if (!oversight.ending().isOver()) {
+            Side.sink(oversight.job()).run(instants()::clearTheWay);
         }
     }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.bulkhead.connector.iceberg.data.Duplicates;
 import dev.bulkhead.connector.iceberg.data.Fanout;
+import dev.bulkhead.connector.iceberg.data.Helpers;
 import dev.bulkhead.connector.iceberg.data.Row;
 import dev.bulkhead.connector.iceberg.store.StoreIO;
 import dev.bulkhead.model.Batch;
@@ -20,11 +21,12 @@ import dev.bulkhead.staging.Commit;
 import dev.bulkhead.staging.Publisher;
 import dev.bulkhead.staging.StagedTable;
 import dev.bulkhead.staging.Upload;
+import dev.bulkhead.storage.StoreOptions;
+import dev.bulkhead.testing.S3Server;
+import dev.bulkhead.testing.TcpProxy;
 import dev.bulkhead.testing.Unchecked;
-import dev.bulkhead.connector.iceberg.data.Helpers;
-import org.apache.iceberg.util.ThreadPools;
-import java.net.URI;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,24 +37,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.iceberg.HasTableOperations;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.util.ThreadPools;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.bulkhead.testing.S3Server;
-import dev.bulkhead.storage.StoreOptions;
-import dev.bulkhead.testing.TcpProxy;
-import org.junit.jupiter.api.Timeout;
 
 /** The publisher alone, called as committers of several processes may call it. */
 class PublicationTest {
@@ -151,7 +151,9 @@ class PublicationTest {
     @Test
     @Timeout(60)
     void aCommitAndItsUpkeepGoOnWhileOtherTablesHangOnEveryPooledThread() throws Exception {
-        open(Lake.Sort.LOCAL, plain -> plain.with(IcebergOptions.RETENTION, Duration.ZERO).with(IcebergOptions.COMPACT_FILES, 2));
+        open(
+                Lake.Sort.LOCAL,
+                plain -> plain.with(IcebergOptions.RETENTION, Duration.ZERO).with(IcebergOptions.COMPACT_FILES, 2));
         CompletableFuture<Void> answer = new CompletableFuture<>();
         Thread caller = Thread.currentThread();
         try {
@@ -179,10 +181,16 @@ class PublicationTest {
     void aSmallCommitToABucketTakesFewRequests() throws Exception {
         List<String> requests = new CopyOnWriteArrayList<>();
         try (TcpProxy proxy = new TcpProxy(S3Server.shared().port(), () -> (bytes, count) -> {
-            new String(bytes, 0, count, UTF_8).lines().limit(1).filter(line -> line.endsWith(" HTTP/1.1")).forEach(requests::add);
+            new String(bytes, 0, count, UTF_8)
+                    .lines()
+                    .limit(1)
+                    .filter(line -> line.endsWith(" HTTP/1.1"))
+                    .forEach(requests::add);
             return TcpProxy.Fate.PASS;
         })) {
-            open(Lake.Sort.S3, plain -> plain.with(StoreOptions.ENDPOINT, URI.create("http://127.0.0.1:" + proxy.port())));
+            open(
+                    Lake.Sort.S3,
+                    plain -> plain.with(StoreOptions.ENDPOINT, URI.create("http://127.0.0.1:" + proxy.port())));
             copy("INSERT 1 1");
             publisher.maintain(table, () -> {});
             assertThat(requests).hasSizeLessThanOrEqualTo(32);

@@ -41,7 +41,7 @@ public final class StoreIO implements FileIO {
     }
 
     private StoreIO(Options options, Map<String, Store> buckets, RecentManifests recent, Runnable sign) {
- this.recent = recent;
+        this.recent = recent;
         this.options = options;
         this.buckets = buckets;
         this.sign = sign;
@@ -57,8 +57,8 @@ public final class StoreIO implements FileIO {
     }
 
     RecentManifests recent() {
- return recent;
-}
+        return recent;
+    }
 
     public Place place(String location) {
         Matcher s3 = S3.matcher(location);
@@ -89,7 +89,7 @@ public final class StoreIO implements FileIO {
     @Override
     public InputFile newInputFile(String location) {
         StoreInput stored = new StoreInput(place(location), location, sign);
- return RecentManifests.covers(location) ? new ManifestInput(stored, recent, sign) : stored;
+        return RecentManifests.covers(location) ? new ManifestInput(stored, recent, sign) : stored;
     }
 
     @Override
@@ -101,7 +101,7 @@ public final class StoreIO implements FileIO {
     public void deleteFile(String location) {
         Place place = place(location);
         sign.run();
- recent.forget(location);
+        recent.forget(location);
         try {
             place.store().delete(place.name());
         } catch (IOException failure) {
