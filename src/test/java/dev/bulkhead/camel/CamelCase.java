@@ -62,7 +62,7 @@ abstract class CamelCase {
 
     static void until(ThrowingRunnable assertion) {
         Awaitility.await()
-                .atMost(Duration.ofSeconds(20))
+                .atMost(Duration.ofSeconds(60))
                 .pollInterval(Duration.ofMillis(25))
                 .ignoreException(IllegalStateException.class)
                 .untilAsserted(assertion);

@@ -28,7 +28,8 @@ final class PseudoTerminal implements AutoCloseable {
 
     PseudoTerminal(Path folder, Map<String, String> variables) throws IOException {
         screen = Files.createTempFile(folder, "screen", ".log");
-        ProcessBuilder builder = new ProcessBuilder("script", "-qfc", SHELL, "/dev/null")
+        // A build that runs in the background ignores SIGINT, and so would all that it starts.
+        ProcessBuilder builder = new ProcessBuilder("env", "--default-signal", "script", "-qfc", SHELL, "/dev/null")
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(screen.toFile());
