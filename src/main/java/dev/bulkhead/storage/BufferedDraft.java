@@ -60,7 +60,7 @@ abstract class BufferedDraft extends Draft {
 
     @Override
     public final void publish() throws IOException {
-        end(true).orElseThrow();
+        var unused = end(true);
     }
 
     @Override

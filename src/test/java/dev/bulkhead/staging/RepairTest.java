@@ -205,6 +205,24 @@ class RepairTest {
     }
 
     @Test
+    void theUploadOfADeadProcessIsRemovedAgainLessOftenAsItAges() throws Exception {
+        crashAt(new FailPoints.Point(Step.UPLOAD, true));
+        String upload = lake.hidden().keySet().iterator().next();
+        try (Rig next = Rig.claiming(lake, state)) {
+            next.pass(Duration.ofHours(1));
+            next.instants().repair();
+            lake.hidden().put(upload, List.of("late"));
+
+            next.pass(Duration.ofMinutes(59));
+            next.instants().repair();
+            assertThat(lake.hidden()).containsKey(upload);
+            next.pass(Duration.ofMinutes(1));
+            next.instants().repair();
+            assertThat(lake.hidden()).isEmpty();
+        }
+    }
+
+    @Test
     void aRepairSparesTheFilesOfALiveWriter() throws Exception {
         Lake.Gate writing = lake.hold(Moment.WRITTEN, "a");
         try (Rig rig = Rig.claiming(lake, state)) {
