@@ -16,7 +16,10 @@ import java.util.Optional;
 /** Gives each lane's next entries a thread, and gives up on those that hang. The {@link Docket}'s lock guards it. */
 final class Committers {
 
-    private static final int AT_WORK = 4;
+    /** A large consignment takes two places. A small one mostly waits for the sink, and more of them share a logbook page. */
+    private static final int PLACES = 8;
+
+    private static final long SMALL_BYTES = 256 << 10;
     private static final int MOST_THREADS = 64;
 
     /** One that shows no progress for so long makes room for another, so that slow tables do not hold up the rest. */
@@ -70,10 +73,10 @@ final class Committers {
         long atWork = running.keySet().stream()
                 .filter(consignment -> consignment.silence().compareTo(SLOW) < 0)
                 .filter(consignment -> !consignment.silence().isNegative())
-                .count();
+                .mapToInt(Committers::places).sum();
         Iterator<Map.Entry<Consignment, Lane>> queue = waiting.entrySet().iterator();
         while (queue.hasNext()
-                && atWork < AT_WORK
+                && atWork < PLACES
                 && running.size() < MOST_THREADS
                 && !site.fuse().isBlown()) {
             Map.Entry<Consignment, Lane> next = queue.next();
@@ -85,9 +88,13 @@ final class Committers {
                 queue.remove();
                 running.put(consignment, lane);
                 consignment.start(() -> work(consignment, lane));
-                atWork++;
+                atWork += places(consignment);
             }
         }
+    }
+
+    private static int places(Consignment consignment) {
+        return consignment.bytes() < SMALL_BYTES ? 1 : 2;
     }
 
     void expire(boolean awaited) {

@@ -53,6 +53,10 @@ final class Consignment {
         return entries;
     }
 
+    long bytes() {
+        return entries.stream().mapToLong(Entry::bytes).sum();
+    }
+
     StagedTable table() {
         return cargo.table();
     }

@@ -38,24 +38,22 @@ public final class ParquetFiles {
     /** For a file outside any table, with row groups of about this size. */
     static FileAppender<Row> appender(Path file, Schema schema, Map<String, String> properties, long groupBytes)
             throws IOException {
-        return Parquet.write(localOutput(file))
+        return BareHadoop.build(Parquet.write(localOutput(file))
                 .schema(schema)
                 .setAll(bounded(properties, groupBytes))
                 .createWriterFunc((type, columns) -> InternalWriter.createWriter(type, columns))
-                .overwrite()
-                .build();
+                .overwrite()::build);
     }
 
     static DataWriter<Row> writer(OutputFile file, Table table, PartitionSpec spec, StructLike partition)
             throws IOException {
-        return Parquet.writeData(file)
+        return BareHadoop.build(Parquet.writeData(file)
                 .forTable(table)
                 .setAll(bounded(table.properties(), BUDGET / 2))
                 .withSpec(spec)
                 .withPartition(partition)
                 .createWriterFunc((type, columns) -> InternalWriter.createWriter(type, columns))
-                .overwrite()
-                .build();
+                .overwrite()::build);
     }
 
     /** Left alone, a writer would keep 128 MB, and take a hundred rows of any size before it looked. */

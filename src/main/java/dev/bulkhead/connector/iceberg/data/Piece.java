@@ -194,12 +194,12 @@ public final class Piece {
 
     /** Writes all of its deletions, old and new, into one file that names this data file alone. */
     public DeleteFile writeDeletes(OutputFile target) throws IOException {
-        PositionDeleteWriter<Row> writer = Parquet.writeDeletes(target)
+        PositionDeleteWriter<Row> writer = BareHadoop.build(Parquet.writeDeletes(target)
                 .setAll(table.properties())
                 .metricsConfig(MetricsConfig.forPositionDelete())
                 .withSpec(spec())
                 .withPartition(file.partition())
-                .buildPositionWriter();
+                ::buildPositionWriter);
         try (writer) {
             PositionDelete<Row> one = PositionDelete.create();
             deleted().stream().forEach(position -> writer.write(one.set(file.location(), position)));
