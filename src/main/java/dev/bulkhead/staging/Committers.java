@@ -73,7 +73,8 @@ final class Committers {
         long atWork = running.keySet().stream()
                 .filter(consignment -> consignment.silence().compareTo(SLOW) < 0)
                 .filter(consignment -> !consignment.silence().isNegative())
-                .mapToInt(Committers::places).sum();
+                .mapToInt(Committers::places)
+                .sum();
         Iterator<Map.Entry<Consignment, Lane>> queue = waiting.entrySet().iterator();
         while (queue.hasNext()
                 && atWork < PLACES

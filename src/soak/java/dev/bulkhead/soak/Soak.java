@@ -60,7 +60,7 @@ public final class Soak implements Callable<Integer> {
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description = "The source's transactions in a second, up to 2,000. By default 40, and 2 for Iceberg.")
+            description = "The source's transactions in a second, up to 2,000. By default 40, and 1 for Iceberg.")
     private Optional<Integer> rate = Optional.empty();
 
     @Option(names = "--only", arity = "1..*", paramLabel = "KIND", description = "Any of ${COMPLETION-CANDIDATES}.")
@@ -143,7 +143,7 @@ public final class Soak implements Callable<Integer> {
                 workers,
                 tables,
                 faults,
-                rate.orElse(target.isPresent() ? 40 : 2),
+                rate.orElse(target.isPresent() ? 40 : 1),
                 possible,
                 without,
                 keep);

@@ -198,8 +198,7 @@ public final class Piece {
                 .setAll(table.properties())
                 .metricsConfig(MetricsConfig.forPositionDelete())
                 .withSpec(spec())
-                .withPartition(file.partition())
-                ::buildPositionWriter);
+                .withPartition(file.partition())::buildPositionWriter);
         try (writer) {
             PositionDelete<Row> one = PositionDelete.create();
             deleted().stream().forEach(position -> writer.write(one.set(file.location(), position)));
