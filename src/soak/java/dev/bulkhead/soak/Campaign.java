@@ -16,6 +16,7 @@ final class Campaign {
     private static final int SECOND_CHANCES = 2;
 
     private final Rig rig;
+    private final List<SourceTable> tables;
     private final Status status;
     private final Watch watch;
     private final FreshCopies copies;
@@ -25,8 +26,9 @@ final class Campaign {
     private int numbers;
     private int storms;
 
-    Campaign(Rig rig, Status status, Watch watch, FreshCopies copies, Report report) {
+    Campaign(Rig rig, List<SourceTable> tables, Status status, Watch watch, FreshCopies copies, Report report) {
         this.rig = rig;
+        this.tables = tables;
         this.status = status;
         this.watch = watch;
         this.copies = copies;
@@ -48,6 +50,11 @@ final class Campaign {
             standing.forEach(Siege::lift);
         }
         report.note("All faults are lifted");
+        Set<Kind> untried = schedule.kinds();
+        report.bitten().forEach(fault -> untried.remove(fault.kind()));
+        if (!untried.isEmpty()) {
+            report.finding("No fault of these kinds has bitten, so the run shows nothing about them: " + untried);
+        }
         if (watch.flows("at the end")) {
             watch.measureLate();
         }
@@ -81,9 +88,13 @@ final class Campaign {
         List<CompletableFuture<Fault>> underWay = storm.stream()
                 .map(fault -> Wait.beside(() -> inflict(fault, taken, laid)))
                 .toList();
-        underWay.forEach(CompletableFuture::join);
-        standing.forEach(Siege::lift);
-        standing = laid;
+        try {
+            CompletableFuture.allOf(underWay.toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } finally {
+            standing.forEach(Siege::lift);
+            standing = laid;
+        }
         if (!watch.flows("since the storm")) {
             return false;
         }
@@ -97,7 +108,10 @@ final class Campaign {
         if (!fault.kind().besieges()) {
             count(fault, new Storms(rig).inflict(fault));
         } else if (taken.add(fault.subject())) {
-            laid.add(new Siege(fault, rig));
+            laid.add(
+                    fault.kind().besiegesSource()
+                            ? new SourceSiege(fault, rig.source(), tables)
+                            : new SinkSiege(fault, rig));
         } else {
             count(fault, false);
         }

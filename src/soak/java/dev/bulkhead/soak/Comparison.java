@@ -14,9 +14,10 @@ final class Comparison {
     private final Map<String, Contents> source = new TreeMap<>();
     private final Sink sink;
 
-    Comparison(Database source, List<SourceTable> tables, Sink sink) {
+    Comparison(Database source, Sink sink) {
         this.sink = sink;
-        tables.forEach(table -> source.read(table.name()).ifPresent(rows -> this.source.put(table.name(), rows)));
+        source.tables()
+                .forEach(table -> this.source.put(table, source.read(table).orElseThrow()));
     }
 
     Set<String> tables() {

@@ -1,22 +1,16 @@
 package dev.bulkhead.soak;
 
+import dev.bulkhead.model.Remedy;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A PostgreSQL or MySQL database, in which the job has a user of its own. */
 final class DatabaseSink implements Sink {
-    private static final String MYSQL_USER = "app@'127.0.0.1'";
-
     private final Database database;
     private final Link link;
 
@@ -29,9 +23,9 @@ final class DatabaseSink implements Sink {
                     "CREATE USER app; ALTER DATABASE " + name + " OWNER TO app; GRANT ALL ON SCHEMA public TO app");
         } else {
             // What is granted on a whole database cannot be revoked for one table.
-            database.insist("CREATE USER " + MYSQL_USER
+            database.insist("CREATE USER " + Database.JOB_ACCOUNT
                     + "; GRANT SELECT, INSERT, UPDATE, CREATE, DROP, ALTER, INDEX, REFERENCES, CREATE TEMPORARY TABLES ON "
-                    + name + ".* TO " + MYSQL_USER + "; "
+                    + name + ".* TO " + Database.JOB_ACCOUNT + "; "
                     + Stream.concat(
                                     Stream.of("_bulkhead_journal"),
                                     tables.stream().map(SourceTable::name))
@@ -51,7 +45,9 @@ final class DatabaseSink implements Sink {
 
     private String grant(String table) {
         return database.dialect()
-                .pick("GRANT ALL ON " + table + " TO app", "GRANT CREATE, DELETE ON " + table + " TO " + MYSQL_USER);
+                .pick(
+                        "GRANT ALL ON " + table + " TO app",
+                        "GRANT CREATE, DELETE ON " + table + " TO " + Database.JOB_ACCOUNT);
     }
 
     @Override
@@ -70,6 +66,13 @@ final class DatabaseSink implements Sink {
     }
 
     @Override
+    public List<String> strays(Set<String> expected) {
+        return database.tables().stream()
+                .filter(table -> !expected.contains(table) && !table.equals("_bulkhead_journal"))
+                .toList();
+    }
+
+    @Override
     public String position() {
         return String.join(
                 "\n",
@@ -83,7 +86,7 @@ final class DatabaseSink implements Sink {
         database.insist(database.dialect()
                 .pick(
                         "REVOKE INSERT, UPDATE, DELETE ON " + table + " FROM app",
-                        grant(table) + "; REVOKE DELETE ON " + table + " FROM " + MYSQL_USER));
+                        grant(table) + "; REVOKE DELETE ON " + table + " FROM " + Database.JOB_ACCOUNT));
         return () -> database.insist(grant(table));
     }
 
@@ -95,34 +98,9 @@ final class DatabaseSink implements Sink {
         return () -> database.insist("ALTER TABLE " + table + " DROP CONSTRAINT " + name);
     }
 
-    /** It is taken again after each crash. */
     @Override
     public Remedy lock(String table) {
-        AtomicBoolean released = new AtomicBoolean();
-        CompletableFuture<Boolean> taken = new CompletableFuture<>();
-        CompletableFuture<Boolean> holder = Wait.beside(() -> {
-            while (!released.get()) {
-                try (Connection session = database.data().connect();
-                        Statement statement = session.createStatement()) {
-                    session.setAutoCommit(false);
-                    statement.execute(
-                            database.dialect().pick("LOCK TABLE " + table, "LOCK TABLES " + table + " WRITE"));
-                    taken.complete(true);
-                    Wait.until(Duration.ofDays(1), () -> released.get() || !session.isValid(0));
-                } catch (SQLException | IllegalStateException error) {
-                    if (!Database.passes(error)) {
-                        throw error;
-                    }
-                    Wait.pause(Duration.ofMillis(200));
-                }
-            }
-            return true;
-        });
-        CompletableFuture.anyOf(taken, holder).orTimeout(3, TimeUnit.MINUTES).join();
-        return () -> {
-            released.set(true);
-            holder.join();
-        };
+        return database.lock(table, List.of());
     }
 
     @Override

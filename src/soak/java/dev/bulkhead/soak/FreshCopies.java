@@ -29,6 +29,7 @@ final class FreshCopies {
     private final Set<String> arrived = ConcurrentHashMap.newKeySet();
     private final Set<String> readAgain = ConcurrentHashMap.newKeySet();
     private final Set<String> damaged = ConcurrentHashMap.newKeySet();
+    private final Set<String> rewritten = ConcurrentHashMap.newKeySet();
     private final List<Instant> fullDisks = new CopyOnWriteArrayList<>();
 
     FreshCopies(Rig rig, List<SourceTable> tables) {
@@ -64,6 +65,8 @@ final class FreshCopies {
             fullDisks.add(Instant.now());
         } else if (fault.kind() == Kind.DAMAGE_BACKLOG) {
             damaged.add(fault.subject());
+        } else if (fault.kind().besiegesSource()) {
+            rewritten.add(fault.subject());
         }
     }
 
@@ -93,7 +96,7 @@ final class FreshCopies {
 
     private boolean isExplained(Copy copy, Set<String> upheaved) {
         if (!copy.reason().contains("backlog") && !copy.reason().contains("staged")) {
-            return upheaved.contains(copy.table());
+            return upheaved.contains(copy.table()) || rewritten.contains(copy.table());
         }
         return damaged.contains(copy.table())
                 || fullDisks.stream()

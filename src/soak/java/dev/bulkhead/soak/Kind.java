@@ -16,11 +16,21 @@ enum Kind {
     REVOKE,
     CONSTRAINT,
     LOCK,
-    DAMAGE_BACKLOG;
+    DAMAGE_BACKLOG,
+    REVOKE_SOURCE,
+    LOCK_SOURCE;
 
     /** Whether it concerns one table, and lasts through a calm and the next storm. */
     boolean besieges() {
         return compareTo(REVOKE) >= 0;
+    }
+
+    boolean besiegesSource() {
+        return this == REVOKE_SOURCE || this == LOCK_SOURCE;
+    }
+
+    boolean suits(int workers) {
+        return workers > 1 || this != CRASH_BROKER;
     }
 
     boolean mayEndProcess() {

@@ -42,6 +42,7 @@ final class Rig implements AutoCloseable {
                         folder.resolve("w" + number), settings.kinds().contains(Kind.FILL_DISK))));
             }
             source = own(Database.start(settings.source()));
+            SourceSiege.admitJob(source, tables);
             sourceLink = own(new Link(source.server().port()));
             sink = own(settings.database()
                     .<Sink>map(dialect -> new DatabaseSink(dialect, tables))
@@ -66,7 +67,7 @@ final class Rig implements AutoCloseable {
 
     private String job(String worker, int count) {
         return JOB + "source: {url: '" + source.urlThrough(sourceLink) + "', user: "
-                + source.data().user() + ", chunk_size: 128kB, discovery_interval: 3s}\n"
+                + Database.JOB_USER + ", chunk_size: 128kB, discovery_interval: 3s}\n"
                 + "sink: " + sink.settings() + "\n"
                 + cluster.map(shared -> shared.settings(worker, count)).orElse("");
     }

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,6 +46,13 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
         return new Schedule(rough, draw.storms(draw.kinds(mild, late)));
     }
 
+    Set<Kind> kinds() {
+        return Stream.concat(rough.stream(), gentle.stream())
+                .flatMap(List::stream)
+                .map(Fault::kind)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
     List<String> lines() {
         List<String> lines = new ArrayList<>();
         List<List<Fault>> storms =
@@ -69,6 +78,7 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
         private final Random random;
         private final List<String> keyed;
         private final List<String> ledgers;
+        private final List<String> quiet;
         private int numbers;
 
         Draw(Settings settings, List<SourceTable> tables) {
@@ -78,6 +88,7 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
             keyed = new ArrayList<>(SourceTable.names(tables, table -> table.busy() && small.contains(table.shape())));
             ledgers =
                     new ArrayList<>(SourceTable.names(tables, table -> table.busy() && table.shape() == Shape.LEDGER));
+            quiet = new ArrayList<>(SourceTable.names(tables, table -> table.shape() == Shape.QUIET));
             Collections.shuffle(keyed, random);
             Collections.shuffle(ledgers, random);
         }
@@ -130,6 +141,7 @@ record Schedule(List<List<Fault>> rough, List<List<Fault>> gentle) {
                 case REVOKE -> inTurn(settings.database().isEmpty() && random.nextBoolean() ? ledgers : keyed);
                 case CONSTRAINT -> inTurn(settings.database().isPresent() && random.nextBoolean() ? ledgers : keyed);
                 case DAMAGE_BACKLOG -> inTurn(keyed);
+                case REVOKE_SOURCE, LOCK_SOURCE -> inTurn(quiet);
             };
         }
 

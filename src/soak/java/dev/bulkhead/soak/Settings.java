@@ -2,6 +2,8 @@ package dev.bulkhead.soak;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One combination, and how hard it is tried.
@@ -26,6 +28,15 @@ record Settings(
     public String toString() {
         return "--seed " + seed + " --source " + source + " --sink "
                 + database.map(kind -> "database --database " + kind).orElse("iceberg") + " --workers " + workers
-                + " --tables " + tables + " --faults " + faults;
+                + " --tables " + tables + " --faults " + faults + " --rate " + rate
+                + without.map(guarantee -> " --without " + guarantee).orElse("")
+                + (hasEveryKind()
+                        ? ""
+                        : kinds.stream().map(Kind::toString).collect(Collectors.joining(" ", " --only ", "")));
+    }
+
+    private boolean hasEveryKind() {
+        return kinds.equals(
+                Stream.of(Kind.values()).filter(kind -> kind.suits(workers)).toList());
     }
 }

@@ -14,7 +14,9 @@ enum Shape {
     /** Only appended to, and without a key, so no later change covers up one that was lost or doubled. */
     LEDGER("", 10),
     /** No table's fault touches it, and only {@link Canaries} writes to it. */
-    CANARY("id", 1);
+    CANARY("id", 1),
+    /** Only a {@link SourceSiege} writes to it, since its lock would hold up any writer, and all that writer's tables. */
+    QUIET("id", 10);
 
     private final String key;
     private final int rows;
@@ -40,7 +42,7 @@ enum Shape {
             case TYPED -> List.of(Type.BIGINT, Type.DOUBLE, Type.BOOLEAN, Type.BYTES, Type.DATE, Type.LINE);
             case COMPOSITE, KEYLESS, LARGE -> List.of(Type.WORD, Type.INT);
             case TOASTED -> List.of(Type.DOCUMENT, Type.INT);
-            case LEDGER -> List.of(Type.BIGINT);
+            case LEDGER, QUIET -> List.of(Type.BIGINT);
             case CANARY -> List.of();
         };
     }

@@ -1,7 +1,9 @@
 package dev.bulkhead.soak;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Where the job writes, as the soak breaks it and reads it back. */
 interface Sink extends Crashable, AutoCloseable {
@@ -17,6 +19,11 @@ interface Sink extends Crashable, AutoCloseable {
 
     /** Empty if there is no such table. */
     Optional<Contents> read(String table);
+
+    /** The tables that it has besides these and the job's journal. A sink that cannot list its tables knows of none. */
+    default List<String> strays(Set<String> expected) {
+        return List.of();
+    }
 
     /** The text in which the job has last recorded its place in the source's log, perhaps among more. */
     String position();

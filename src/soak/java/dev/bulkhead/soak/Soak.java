@@ -126,10 +126,8 @@ public final class Soak implements Callable<Integer> {
     }
 
     private Settings combination(Dialect source, Destination sink, int workers) {
-        List<Kind> possible = kinds.stream()
-                .distinct()
-                .filter(kind -> workers > 1 || kind != Kind.CRASH_BROKER)
-                .toList();
+        List<Kind> possible =
+                kinds.stream().distinct().filter(kind -> kind.suits(workers)).toList();
         if (possible.isEmpty()) {
             throw new Refusal("One worker has no broker to crash. Add --workers 3.");
         }

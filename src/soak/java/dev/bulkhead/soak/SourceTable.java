@@ -14,11 +14,12 @@ import java.util.function.Predicate;
  */
 record SourceTable(String name, Shape shape, boolean evolves, boolean busy, boolean late) {
     static final int FEWEST = 40;
+    private static final int QUIET = 8;
 
     private static final List<Shape> USUAL =
             List.of(Shape.PLAIN, Shape.TYPED, Shape.COMPOSITE, Shape.KEYLESS, Shape.TOASTED);
 
-    /** So many, and a few late ones. The canaries are spread over the order in which tables are copied. */
+    /** So many, and a few late and quiet ones. The canaries are spread over the order in which tables are copied. */
     static List<SourceTable> plan(int count) {
         List<SourceTable> tables = new ArrayList<>();
         int others = 0;
@@ -33,6 +34,9 @@ record SourceTable(String name, Shape shape, boolean evolves, boolean busy, bool
                     !canary && rank < 30,
                     number >= count));
         }
+        for (int number = 0; number < QUIET; number++) {
+            tables.add(new SourceTable("q" + number + "_quiet", Shape.QUIET, false, false, number % 2 == 0));
+        }
         return tables;
     }
 
@@ -43,6 +47,11 @@ record SourceTable(String name, Shape shape, boolean evolves, boolean busy, bool
             return Shape.LARGE;
         }
         return rank < 20 ? Shape.PLAIN : USUAL.get(rank % USUAL.size());
+    }
+
+    /** Whether the workload writes to it. */
+    boolean written() {
+        return shape != Shape.CANARY && shape != Shape.QUIET;
     }
 
     static boolean isLedger(String name) {

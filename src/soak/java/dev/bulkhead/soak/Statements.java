@@ -38,9 +38,11 @@ final class Statements {
         statements.add("CREATE TABLE " + table.name()
                 + " (id bigint NOT NULL, n int NOT NULL, note varchar(60), narrow decimal(11,1)"
                 + each(column -> column.name() + " " + column.type().in(dialect))
-                + (key.isEmpty()
-                        ? ")" + dialect.pick("; ALTER TABLE " + table.name() + " REPLICA IDENTITY FULL", "")
-                        : ", PRIMARY KEY (" + key + "))"));
+                + (key.isEmpty() ? ")" : ", PRIMARY KEY (" + key + "))")
+                + dialect.pick(
+                        "; ALTER TABLE " + table.name() + " OWNER TO " + Database.JOB_USER
+                                + (key.isEmpty() ? ", REPLICA IDENTITY FULL" : ""),
+                        ""));
         for (int left = table.shape().firstRows(); left > 0; left -= ROWS_AT_ONCE) {
             statements.add(insertion(Math.min(left, ROWS_AT_ONCE)));
         }

@@ -21,7 +21,8 @@ record Storms(Rig rig) {
             case CUT -> rig.link(fault.subject()).cut(PATIENCE);
             case STALL -> rig.link(fault.subject()).stall(fault.length(), either, PATIENCE);
             case CUT_COMMIT -> rig.sink().link().cutCommit(either, fault.length(), PATIENCE);
-            case REVOKE, CONSTRAINT, LOCK, DAMAGE_BACKLOG -> throw new IllegalArgumentException(fault + " is a siege");
+            case REVOKE, CONSTRAINT, LOCK, DAMAGE_BACKLOG, REVOKE_SOURCE, LOCK_SOURCE ->
+                throw new IllegalArgumentException(fault + " is a siege");
         };
     }
 

@@ -67,7 +67,7 @@ final class Trial {
             Collection<String> states = status.states().values();
             return states.contains("COPYING") || states.contains("STREAMING");
         });
-        new Campaign(rig, status, watch, copies, report).run(schedule, settings.faults());
+        new Campaign(rig, tables, status, watch, copies, report).run(schedule, settings.faults());
         workload.finish();
         compare(rig, status, watch);
         report.note("Written: " + workload.figures());
@@ -80,7 +80,7 @@ final class Trial {
 
     /** The comparison that counts follows the job's end, so that nothing can arrive twice after it. */
     private void compare(Rig rig, Status status, Watch watch) {
-        Comparison comparison = new Comparison(rig.source(), tables, rig.sink());
+        Comparison comparison = new Comparison(rig.source(), rig.sink());
         Set<String> behind = comparison.await();
         behind.stream()
                 .limit(TABLES_SHOWN)
@@ -103,6 +103,10 @@ final class Trial {
                 report.finding(table + " differs. Its faults: " + own + "\n          "
                         + String.join("\n          ", differences));
             }
+        }
+        List<String> strays = rig.sink().strays(comparison.tables());
+        if (!strays.isEmpty()) {
+            report.finding("The sink has tables that the source has not: " + strays);
         }
         report.note("Compared: " + comparison.figures() + ", of which " + unequal + " tables differ");
     }

@@ -46,7 +46,7 @@ enum Type {
             case INT -> String.valueOf(random.nextInt());
             case BIGINT -> String.valueOf(random.nextLong());
             case DECIMAL -> BigDecimal.valueOf(random.nextInt(), 2).toPlainString();
-            case DOUBLE -> String.valueOf(random.nextInt(1_000_000) / 64.0);
+            case DOUBLE -> String.valueOf(random.nextDouble() * 1e6);
             case BOOLEAN -> String.valueOf(random.nextBoolean());
             case WORD -> dialect.quote(text(random, 20));
             case LINE -> dialect.quote(text(random, 100));

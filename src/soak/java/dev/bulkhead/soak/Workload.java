@@ -32,8 +32,7 @@ final class Workload implements AutoCloseable {
         this.source = source;
         this.pause = Duration.ofSeconds(WRITERS).dividedBy(settings.rate());
         Random seeds = new Random(settings.seed());
-        List<SourceTable> written =
-                tables.stream().filter(table -> table.shape() != Shape.CANARY).toList();
+        List<SourceTable> written = tables.stream().filter(SourceTable::written).toList();
         for (int writer = 0; writer < WRITERS; writer++) {
             int own = writer;
             scripts.add(new Script(
@@ -44,9 +43,9 @@ final class Workload implements AutoCloseable {
                     source.dialect(),
                     seeds.nextLong()));
         }
-        List<SourceTable> canaries =
-                tables.stream().filter(table -> table.shape() == Shape.CANARY).toList();
-        load(new Script(canaries, source.dialect(), seeds.nextLong()));
+        List<SourceTable> others =
+                tables.stream().filter(table -> !table.written()).toList();
+        load(new Script(others, source.dialect(), seeds.nextLong()));
         scripts.forEach(this::load);
     }
 
