@@ -1,7 +1,9 @@
 package dev.bulkhead.staging;
 
+import dev.bulkhead.model.Scope;
 import dev.bulkhead.storage.Draft;
 import dev.bulkhead.storage.Store;
+import dev.bulkhead.storage.StoreErrors;
 import dev.bulkhead.storage.StoredFile;
 import java.io.IOException;
 import java.util.List;
@@ -15,6 +17,13 @@ public record StoreLogbook(Store store, String folder) implements Logbook {
         try (Draft page = store.create(folder + "/" + name)) {
             page.write(content);
             return page.publishIfAbsent();
+        } catch (IOException broken) {
+            // A server may hang up on the loser of a race for the name, or the answer is lost. The page tells whose it
+            // is.
+            if (StoreErrors.diagnose(broken).scope() == Scope.TRANSIENT && has(name)) {
+                return false;
+            }
+            throw broken;
         }
     }
 
