@@ -100,6 +100,12 @@ public interface Sink extends End {
     default void discard(TablePath source) throws Exception {}
 
     /**
+     * Removes a target that a streaming job's copy has created without arriving, unless someone has changed it since. Only a sink
+     * that shows a new target before its arrival commits has any. Called just before the table is copied again.
+     */
+    default void withdraw(Destination destination) throws Exception {}
+
+    /**
      * Restores what was lifted for loading, and adds the foreign keys between the tables that arrived. Called however
      * the run ends, once no writer is open.
      */

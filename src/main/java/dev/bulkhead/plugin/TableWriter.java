@@ -35,6 +35,11 @@ public interface TableWriter extends AutoCloseable {
      */
     void complete() throws Exception;
 
+    /** The same for a copy, which has written so many rows in all. */
+    default void complete(long rows) throws Exception {
+        complete();
+    }
+
     /**
      * Makes the work and the edit durable together, or neither; the writer's last call before it is closed. If the answer
      * is lost, the edit's first note tells what happened, so it must not have been in the journal before.

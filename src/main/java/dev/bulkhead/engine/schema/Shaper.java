@@ -127,6 +127,10 @@ public final class Shaper {
      */
     public Shaping prepare(Structure next, String epoch, Destination destination, Attempt attempt) throws Exception {
         attempt.enterUnwatched(Phase.SINK_INIT);
+        // An inbox has chosen what to bring by the target as it is.
+        if (ends.log().inbox().isEmpty()) {
+            ends.sink().withdraw(destination);
+        }
         Optional<Shaping> held = shaping.filter(known -> known.target().equals(destination.target())
                 && known.structure().schema().dialect().equals(next.schema().dialect()));
         if (held.isEmpty() || (!held.get().isRenaming() && !ends.sink().holds(destination, false))) {

@@ -164,10 +164,9 @@ final class Transfer {
     private Outcome complete(TableWriter writer) throws Exception {
         Edit receipt = attempt.receipt(lot());
         enterUnwatched(Phase.RUNTIME_WRITE);
-        pump.sorting()
-                .beforeCompleting(
-                        table.target().orElseThrow(), journal.committed().rows() + pump.rows());
-        writer.complete();
+        long rows = journal.committed().rows() + pump.rows();
+        pump.sorting().beforeCompleting(table.target().orElseThrow(), rows);
+        writer.complete(rows);
         pump.sorting().arrive(writer);
         if (!receipt.isEmpty()) {
             writer.record(receipt);

@@ -7,6 +7,7 @@ import dev.bulkhead.model.TablePath;
 import dev.bulkhead.plugin.Destination;
 import dev.bulkhead.plugin.Edit;
 import dev.bulkhead.plugin.Note;
+import dev.bulkhead.plugin.SchemaSaveMode;
 import dev.bulkhead.plugin.Step;
 import dev.bulkhead.plugin.Warnings;
 import java.io.IOException;
@@ -27,8 +28,17 @@ final class Leftovers {
      * A load's table.
      *
      * @param first whether it is to become a target whose name was free
+     * @param contents known from just before it gets that name, where the renaming commits ahead of the arrival
      */
-    record Leftover(TablePath source, TablePath work, TablePath target, boolean first) {
+    record Leftover(TablePath source, TablePath work, TablePath target, boolean first, Optional<Contents> contents) {
+        Leftover(TablePath source, TablePath work, TablePath target, boolean first) {
+            this(source, work, target, first, Optional.empty());
+        }
+
+        Leftover holding(Optional<Contents> newContents) {
+            return new Leftover(source, work, target, first, newContents);
+        }
+
         boolean isStaged() {
             return !work.equals(target);
         }
@@ -41,6 +51,9 @@ final class Leftovers {
                 json.writeBooleanField("staged", isStaged());
                 json.writeBooleanField("first", first);
                 json.writeStringField("work_table", work.table());
+                if (contents.isPresent()) {
+                    Json.writeObject("contents", contents.get(), Contents::write, json);
+                }
             }));
         }
     }
@@ -49,11 +62,16 @@ final class Leftovers {
     private final SinkDialect dialect;
     private final SqlJournal journal;
     private final Map<TablePath, Leftover> known = new ConcurrentHashMap<>();
+    private volatile boolean followed;
 
     Leftovers(ConnectionPool pool, SinkDialect dialect, SqlJournal journal) {
         this.pool = pool;
         this.dialect = dialect;
         this.journal = journal;
+    }
+
+    void expectChanges() {
+        followed = true;
     }
 
     /** Whose load creates the target: its one table's, or that of all the tables that it merges. */
@@ -114,7 +132,8 @@ final class Leftovers {
                 json.path(),
                 json.get("staged").isTrue() ? target.sibling(staging) : target,
                 target,
-                json.get("first").isTrue());
+                json.get("first").isTrue(),
+                json.find("contents").map(Contents::read));
     }
 
     Optional<Leftover> of(TablePath source) {
@@ -130,6 +149,57 @@ final class Leftovers {
         }
     }
 
+    /**
+     * Records what a table holds that is about to take a free name, and commits. A batch run needs no such record, since it
+     * resumes the load.
+     */
+    void announce(Connection connection, TablePath source, long rows) throws SQLException {
+        Leftover leftover = known.get(source);
+        if (followed
+                && leftover != null
+                && leftover.first()
+                && leftover.isStaged()
+                && leftover.contents().isEmpty()) {
+            rewrite(connection, leftover.holding(Optional.of(Contents.of(dialect, connection, leftover.work(), rows))));
+        }
+    }
+
+    private void rewrite(Connection connection, Leftover leftover) throws SQLException {
+        journal.commit(connection, Step.INTEND, Edit.replacing(leftover.note()));
+        known.put(leftover.source(), leftover);
+    }
+
+    private boolean isInPlace(Connection connection, Leftover leftover) throws SQLException {
+        return leftover.contents().isPresent()
+                && !dialect.exists(connection, leftover.work())
+                && dialect.exists(connection, leftover.target());
+    }
+
+    /** Drops a target that has got its name but has not arrived, if it is as it was left. Says whether to look at it again. */
+    boolean withdraw(Destination destination) throws SQLException, IOException {
+        TablePath source = destination.source();
+        SchemaSaveMode mode = destination.schemaSaveMode();
+        boolean creates = mode != SchemaSaveMode.ERROR_WHEN_SCHEMA_NOT_EXIST && mode != SchemaSaveMode.IGNORE;
+        if (!creates
+                || destination.merged()
+                || of(source).flatMap(Leftover::contents).isEmpty()) {
+            return false;
+        }
+        // An arrival whose answer was lost may have committed.
+        learn(List.of(source));
+        Leftover leftover = known.get(source);
+        if (leftover != null && leftover.target().equals(destination.target())) {
+            pool.transact(connection -> {
+                if (isInPlace(connection, leftover)
+                        && leftover.contents().orElseThrow().areThoseOf(dialect, connection, leftover.target())) {
+                    drop(connection, leftover.target());
+                }
+                discard(connection, source);
+            });
+        }
+        return true;
+    }
+
     /** What forgets the table, in the transaction that records it as the target. */
     Edit struckOff(TablePath source) {
         return known.containsKey(source) ? Edit.removing(Note.Span.of(KIND, source)) : Edit.NONE;
@@ -140,9 +210,15 @@ final class Leftovers {
         known.remove(source);
     }
 
+    /** A table that has become the target stays, with its record, for the next copy to {@link #withdraw}. */
     void discard(TablePath source) throws SQLException {
-        if (known.containsKey(source)) {
-            pool.transact(connection -> discard(connection, source));
+        Leftover leftover = known.get(source);
+        if (leftover != null) {
+            pool.transact(connection -> {
+                if (!isInPlace(connection, leftover)) {
+                    discard(connection, source);
+                }
+            });
         }
     }
 
@@ -150,12 +226,20 @@ final class Leftovers {
     void discard(Connection connection, TablePath source) throws SQLException {
         Leftover leftover = known.get(source);
         if (leftover != null) {
-            journal.around(Step.DISCARD, () -> {
-                journal.check(connection);
-                dialect.drop(connection, leftover.work());
-            });
+            if (leftover.contents().isPresent()) {
+                // Once it is dropped, it must not look as if it had been renamed.
+                rewrite(connection, leftover.holding(Optional.empty()));
+            }
+            drop(connection, leftover.work());
             journal.commit(connection, Step.DISCARD, struckOff(source));
             release(source);
         }
+    }
+
+    private void drop(Connection connection, TablePath table) throws SQLException {
+        journal.around(Step.DISCARD, () -> {
+            journal.check(connection);
+            dialect.drop(connection, table);
+        });
     }
 }

@@ -185,6 +185,13 @@ public final class SqlSink implements Sink {
     }
 
     @Override
+    public void withdraw(Destination destination) throws SQLException, IOException {
+        if (shop.leftovers().withdraw(destination)) {
+            lookAgain(List.of(destination));
+        }
+    }
+
+    @Override
     public void finish() throws SQLException {
         if (shop.journal().hasJoined()) {
             return;
@@ -217,6 +224,7 @@ public final class SqlSink implements Sink {
     public void expectChanges() {
         followed = true;
         targets.expectChanges();
+        shop.leftovers().expectChanges();
         dialect.expectChanges();
     }
 

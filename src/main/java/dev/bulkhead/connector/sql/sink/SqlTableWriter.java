@@ -80,6 +80,15 @@ final class SqlTableWriter implements TableWriter {
     }
 
     @Override
+    public void complete(long written) throws SQLException, TableChangedException {
+        if (!target.completesAtomically()) {
+            closeRows();
+            shop.leftovers().announce(lease.connection(), source, written);
+        }
+        complete();
+    }
+
+    @Override
     public void complete() throws SQLException, TableChangedException {
         closeRows();
         state.complete(joined(), shop.journal());
