@@ -15,20 +15,14 @@ record Footprint(long pid, long heap, int threads, int connections, int files) {
     private static final Pattern TOTAL = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
     private static final int GLANCES = 5;
 
-    /** Each count is the least of a few, since work in passing opens and closes things. The heap's classes are left in a file. */
+    /** Each figure is the least of a few, since work in passing opens things and fills buffers. The heap's classes are left in a file. */
     static Footprint of(long pid, Path histogram) throws IOException {
-        String classes = Programs.run(
-                        Programs.ofJdk("jcmd"), "-J-XX:TieredStopAtLevel=1", String.valueOf(pid), "GC.class_histogram")
-                .output();
-        Files.writeString(histogram, classes);
-        Matcher total = TOTAL.matcher(classes);
-        if (!total.find()) {
-            throw new IllegalStateException("The heap of process " + pid + " cannot be measured: " + classes);
-        }
+        long heap = Long.MAX_VALUE;
         int threads = Integer.MAX_VALUE;
         int connections = Integer.MAX_VALUE;
         int files = Integer.MAX_VALUE;
         for (int glance = 0; glance < GLANCES; glance++) {
+            heap = leastHeap(pid, heap, histogram);
             List<Path> open = entries(pid, "fd");
             int sockets = (int) open.stream().filter(Footprint::isSocket).count();
             threads = Math.min(threads, entries(pid, "task").size());
@@ -36,7 +30,22 @@ record Footprint(long pid, long heap, int threads, int connections, int files) {
             files = Math.min(files, open.size() - sockets);
             Wait.pause(Duration.ofMillis(150));
         }
-        return new Footprint(pid, Long.parseLong(total.group(1)), threads, connections, files);
+        return new Footprint(pid, heap, threads, connections, files);
+    }
+
+    private static long leastHeap(long pid, long least, Path histogram) throws IOException {
+        String classes = Programs.run(
+                        Programs.ofJdk("jcmd"), "-J-XX:TieredStopAtLevel=1", String.valueOf(pid), "GC.class_histogram")
+                .output();
+        Matcher total = TOTAL.matcher(classes);
+        if (!total.find()) {
+            throw new IllegalStateException("The heap of process " + pid + " cannot be measured: " + classes);
+        }
+        long heap = Long.parseLong(total.group(1));
+        if (heap < least) {
+            Files.writeString(histogram, classes);
+        }
+        return Math.min(heap, least);
     }
 
     private static List<Path> entries(long pid, String folder) throws IOException {
