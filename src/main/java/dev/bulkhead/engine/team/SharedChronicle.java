@@ -9,6 +9,7 @@ import dev.bulkhead.state.History;
 import dev.bulkhead.state.RunRecorder;
 import dev.bulkhead.state.StateStore;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -27,7 +28,10 @@ final class SharedChronicle implements Chronicle {
     private final CountDownLatch left = new CountDownLatch(1);
 
     private Optional<RunRecorder> recorder = Optional.empty();
-    private Optional<Term> recorded = Optional.empty();
+
+    /** A term holds all of its tables, and a worker that follows from then on records no other. */
+    private WeakReference<Term> recorded = new WeakReference<>(null);
+
     private volatile boolean tellsEnd;
     private volatile boolean leftOthers;
 
@@ -75,9 +79,9 @@ final class SharedChronicle implements Chronicle {
         if (led.isEmpty() || !cluster.standings().isWhole()) {
             return;
         }
-        if (recorder.isEmpty() || !led.equals(recorded)) {
+        if (recorder.isEmpty() || !led.get().equals(recorded.get())) {
             recorder = Optional.of(takePen());
-            recorded = led;
+            recorded = new WeakReference<>(led.get());
         }
         try {
             recorder.get().record(report);
