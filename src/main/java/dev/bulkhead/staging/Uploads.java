@@ -17,6 +17,12 @@ final class Uploads {
     /** For so long a process that was presumed dead may still add files to its upload. */
     private static final Duration AFTERLIFE = Duration.ofDays(1);
 
+    /**
+     * More uploads than a repair makes. The leader repairs all workers' tables under the token that they go on to share, and a
+     * target takes a commit whose number is not above its last for a repetition. So the others count from here.
+     */
+    private static final long REPAIR_TURNS = 1 << 24;
+
     private final Site site;
     private final AtomicLong count = new AtomicLong();
     private final Set<Long> live = ConcurrentHashMap.newKeySet();
@@ -35,7 +41,8 @@ final class Uploads {
 
     UploadNote begin(StagedTable table, long through, long instants) {
         Journal.Member place = site.log().hold().place();
-        long number = Serial.of(site.log().token(), count.incrementAndGet() * place.workers() + place.index());
+        long turn = count.incrementAndGet() + (site.log().hold().leads() ? 0 : REPAIR_TURNS);
+        long number = Serial.of(site.log().token(), turn * place.workers() + place.index());
         live.add(number);
         return new UploadNote(
                 table.source(),

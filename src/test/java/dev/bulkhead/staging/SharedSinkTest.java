@@ -224,6 +224,28 @@ class SharedSinkTest {
     }
 
     @Test
+    void aFollowersFirstCommitIsNoRepetitionOfOneThatTheLeadersRepairHasMade() throws Exception {
+        List<String> tables = List.of("b", "c", "d");
+        Rig former = term("abcd").get(0);
+        for (String table : tables) {
+            lake.refuse(Moment.WRITING, table);
+            former.sendUpTo(table, 2);
+            former.checkpoint();
+            former.awaitStuck(table);
+        }
+        former.checkpoint();
+        former.close();
+        lake.mend();
+
+        List<Rig> workers = term("a", "b", "c", "d");
+
+        for (String table : tables) {
+            assertThat(lake.rows(table)).isEqualTo(inserts(2));
+            assertGoesOn(workers.get(1 + tables.indexOf(table)), table);
+        }
+    }
+
+    @Test
     void whatALoneProcessHasLeftStuckReachesItsOwnerInACluster() throws Exception {
         leaveStuck(Rig.claiming(lake, machines.resolve("m0")), Moment.WRITING);
         assertThat(stashes()).isEmpty();
