@@ -157,10 +157,12 @@ public final class Sifting {
         return spec.enabled() && judge.concernsRow(Phase.RUNTIME_READ, error);
     }
 
-    /** The source has a row with this one's key, but it cannot be read. */
+    /** The source has this row, but it cannot be read. Its letter replaces its key's; equal rows without a key each have one. */
     public void unreadable(ChangeWriter writer, RowCursor row, Exception error) throws Exception {
         Ledger.Place place = ledger.place(row, false);
-        ledger.drop(place);
+        if (identity.keyed()) {
+            ledger.drop(place);
+        }
         Optional<RowValues> likeness = error instanceof Refusal refusal ? refusal.skipped() : Optional.empty();
         write(
                 writer,

@@ -108,6 +108,20 @@ class FilteredStreamTest extends StreamCase {
     }
 
     @Test
+    void equalRowsWithoutAKeyThatFailHaveALetterEach() {
+        TestLetters letters = TestLetters.of(job.job());
+        job.start();
+        awaitFiltered("loose");
+
+        source.execute("INSERT INTO loose SELECT 200, 0, 'x' FROM generate_series(1, 3)");
+        job.until(() -> assertThat(letters.ids()).containsExactly(200, 200, 200));
+
+        source.execute("UPDATE loose SET n = 1 WHERE ctid = (SELECT min(ctid) FROM loose WHERE id = 200)");
+        job.until(() -> assertThat(letters.ids()).containsExactly(200, 200));
+        awaitFiltered("loose");
+    }
+
+    @Test
     void randomChangesEndInTheFilteredSourceAndALetterForEachFailingRow() {
         TestLetters letters = TestLetters.of(job.job());
         job.start();
